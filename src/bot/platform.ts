@@ -1,0 +1,144 @@
+import type { Card, Form } from '../core/card.ts';
+
+/** Somewhere that messages appear. */
+export interface Place {
+  id: string;
+  /** A `direct` place holds many tasks, a `thread` holds one, and a `channel` only starts threads. */
+  kind: 'direct' | 'thread' | 'channel';
+  /** A thread's channel. */
+  parentId?: string | null;
+}
+
+export interface Sender {
+  id: string;
+  name: string;
+  roles: string[];
+}
+
+export interface Attachment {
+  name: string;
+  size: number;
+  /** Rejects with a `UserError` that says why the file could not be had. */
+  download(): Promise<Uint8Array>;
+}
+
+/** Answers the sender of a command or click directly. In a server, only they see the answer. */
+export type Respond = (message: Outgoing) => Promise<{ messageId?: string }>;
+
+export type Incoming = {
+  /** The same each time the platform delivers this event, and different for every other event. */
+  key: string;
+  place: Place;
+  sender: Sender;
+  /** Where reading the place's history should go on from, once this event is stored. */
+  cursor?: string;
+} & (
+  | {
+      type: 'message';
+      messageId: string;
+      /** Without the mention of the bot. */
+      text: string;
+      attachments: Attachment[];
+      replyToId?: string;
+      mentionsBot: boolean;
+    }
+  | {
+      type: 'command';
+      name: string;
+      options: Record<string, string>;
+      attachments: Attachment[];
+      respond?: Respond;
+    }
+  | { type: 'click'; buttonId: string; formValues?: Record<string, string>; respond?: Respond }
+  | { type: 'reaction'; messageId: string; emoji: string }
+);
+
+export interface CommandSpec {
+  name: string;
+  description: string;
+  /** All optional. */
+  options: { name: string; description: string; type: 'text' | 'file' }[];
+}
+
+/** What an adapter calls. Access checks, deduplication and error replies all happen behind it. */
+export interface Intake {
+  readonly commands: CommandSpec[];
+  /** Resolves once the event is stored; events of one place are taken in the order of the calls. */
+  receive(event: Incoming): Promise<void>;
+  /** The form behind a button that opens one, or a message that says why not. */
+  openForm(sender: Sender, buttonId: string): Promise<{ form: Form } | { refusal: Outgoing }>;
+  /** Names the account that owns the bot when `CODDE_OWNER` names none on this platform. */
+  setDefaultOwner(accountId: string): void;
+  /** The accounts that own the bot on this platform. */
+  owners(): string[];
+  /** Starts following a place from `cursor`, unless it is followed already. */
+  follow(place: Place, sender: Sender, cursor: string): Promise<void>;
+  /** The places whose missed messages should be read on connecting, most recently used first. */
+  followed(): Promise<{ place: Place; cursor: string }[]>;
+}
+
+export interface OutgoingButton {
+  /** At most 60 characters, unique in its message. Comes back as a click's `buttonId`. */
+  id: string;
+  label: string;
+  style?: 'primary' | 'danger';
+  opensForm?: boolean;
+}
+
+/** A card, or after `layOut` one message's worth of a card. Plain data. */
+export interface Outgoing extends Omit<Card, 'buttons' | 'slot'> {
+  buttons?: OutgoingButton[];
+  /** A text file that holds what would not fit. */
+  file?: { name: string; text: string };
+  /** A reply that is still being written. */
+  preview?: boolean;
+}
+
+export type SurfaceFailure =
+  /** The message was deleted, or can no longer be edited. */
+  | 'message-gone'
+  /** The place is deleted, locked or closed to the bot, or the platform refuses this message for good. */
+  | 'refused'
+  /** Anything that may pass. The call may or may not have taken effect. */
+  | 'unknown';
+
+export class SurfaceError extends Error {
+  override name = 'SurfaceError';
+  readonly code: SurfaceFailure;
+
+  constructor(code: SurfaceFailure, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/**
+ * A platform's way out. It needs no live connection, so any worker can hold one.
+ * Calls wait out rate limits, never repeat a post by themselves, and reject with a `SurfaceError`.
+ */
+export interface Surface {
+  readonly platform: string;
+  /** The least time between two previews in one place. */
+  readonly previewIntervalMs: number;
+  /** Splits a card into one to eight messages that each fit, with the note and the buttons on the last. */
+  layOut(card: Outgoing): Outgoing[];
+  /** `key` (at most 25 characters) is sent along, so that the platform can drop a repeat. Gives the message's id. */
+  post(place: Place, message: Outgoing, key: string): Promise<string>;
+  /** Replaces the whole message. */
+  edit(place: Place, messageId: string, message: Outgoing): Promise<void>;
+  /** A message that is already gone counts as removed. */
+  remove(place: Place, messageId: string): Promise<void>;
+  /** Ids of what `post` has put there since then, oldest first, for finding a post whose outcome is unknown. */
+  postedSince(place: Place, since: Date): Promise<string[]>;
+  showTyping(place: Place): Promise<void>;
+  /** Where the platform has threads. */
+  readonly threads?: Threads;
+}
+
+export interface Threads {
+  /** Private where possible, with the sender in it. A refusal's message tells the user what permission is missing. */
+  open(channel: Place, thread: { name: string; senderId: string; fromMessageId?: string }): Promise<Place>;
+  rename(thread: Place, name: string): Promise<void>;
+  /** Markdown that links to the thread. */
+  mention(thread: Place): string;
+}

@@ -1,0 +1,24 @@
+/** PostgreSQL refuses U+0000 and halves of surrogate pairs, so outside text passes through here first. */
+export function storable(text: string): string {
+  return text.replaceAll('\0', '').toWellFormed();
+}
+
+/** At most `limit` UTF-16 units, ending in an ellipsis if cut, and never in half an emoji. */
+export function shorten(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = text.slice(0, Math.max(0, limit - 1)).replace(/[\uD800-\uDBFF]$/, '');
+  return `${head.trimEnd()}…`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** Makes text that came from a user or a source show literally inside Markdown. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(/[\\`*_~|[\]<>]/g, '\\$&').replace(/^(\s*)([#+-])/gm, '$1\\$2');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
