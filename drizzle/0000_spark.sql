@@ -80,6 +80,7 @@ CREATE TABLE "receipts" (
 CREATE TABLE "leases" (
 	"key" text PRIMARY KEY NOT NULL,
 	"token" uuid NOT NULL,
+	"holder" text NOT NULL,
 	"expires_at" timestamp (3) with time zone NOT NULL
 );
 --> statement-breakpoint
@@ -152,7 +153,6 @@ CREATE TABLE "messages" (
 	"text" text NOT NULL,
 	"cue" text,
 	"awaits_reply" boolean DEFAULT false NOT NULL,
-	"event_key" text,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "messages_position" UNIQUE("task_id","position")
 );
@@ -191,7 +191,8 @@ CREATE TABLE "turns" (
 	"user_id" uuid NOT NULL,
 	"task_id" uuid NOT NULL,
 	"status" text NOT NULL,
-	"up_to" integer NOT NULL,
+	"position" integer NOT NULL,
+	"attempts" integer DEFAULT 0 NOT NULL,
 	"steps" jsonb DEFAULT '[]'::jsonb NOT NULL,
 	"reasoning" text DEFAULT '' NOT NULL,
 	"stop_requested" boolean DEFAULT false NOT NULL,
@@ -213,6 +214,7 @@ CREATE TABLE "model_calls" (
 	"reasoning_tokens" integer DEFAULT 0 NOT NULL,
 	"cost_usd" numeric(14, 8) NOT NULL,
 	"estimated" boolean DEFAULT true NOT NULL,
+	"local_date" text NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -273,4 +275,5 @@ CREATE INDEX "receipts_message" ON "receipts" USING btree ("message_id");--> sta
 CREATE INDEX "turns_task" ON "turns" USING btree ("task_id","created_at");--> statement-breakpoint
 CREATE UNIQUE INDEX "turns_one_running" ON "turns" USING btree ("task_id") WHERE "turns"."status" = 'running';--> statement-breakpoint
 CREATE INDEX "model_calls_time" ON "model_calls" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "model_calls_day" ON "model_calls" USING btree ("user_id","local_date");--> statement-breakpoint
 CREATE UNIQUE INDEX "users_one_owner" ON "users" USING btree ("is_owner") WHERE "users"."is_owner";

@@ -15,6 +15,8 @@ export interface Card {
   buttons?: Button[];
   /** Names the record that the card shows, such as `concept:<id>`, so that a newer state can replace it. */
   slot?: string;
+  /** The task that a reply, reaction or click on it goes to. By default, the one that it was made in. */
+  taskId?: string | null;
 }
 
 export interface Field {
@@ -31,7 +33,7 @@ export interface Button {
   style?: 'primary' | 'danger';
   /** Opens the operation's form; its answers are added to `input`. */
   opensForm?: boolean;
-  /** Of the buttons on a card that share this name, only the first click counts. */
+  /** A click takes the buttons that share this name off the card, so only the first counts. */
   once?: string;
 }
 

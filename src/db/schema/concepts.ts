@@ -19,6 +19,8 @@ export interface Finding {
   said: string | null;
   comment: string | null;
   citation: Citation;
+  /** The user has answered this contradiction, so a later check does not raise it again. */
+  settled?: boolean;
 }
 
 export interface SourceCheck {

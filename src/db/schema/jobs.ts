@@ -14,6 +14,8 @@ export const outbox = pgTable('outbox', {
 export const leases = pgTable('leases', {
   key: text().primaryKey(),
   token: uuid().notNull(),
+  /** `<pid>@<host>`. */
+  holder: text().notNull(),
   expiresAt: instant().notNull(),
 });
 

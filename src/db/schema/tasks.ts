@@ -53,8 +53,6 @@ export const messages = pgTable(
     /** Set when the message asks for something, such as `hint`, instead of saying something. */
     cue: text(),
     awaitsReply: boolean().notNull().default(false),
-    /** The platform event that brought it. */
-    eventKey: text(),
     createdAt: createdAt(),
   },
   (table) => [unique('messages_position').on(table.taskId, table.position)],
@@ -67,8 +65,9 @@ export const turns = pgTable(
     userId: userId(),
     taskId: taskId().notNull(),
     status: text({ enum: ['running', 'done', 'stopped'] }).notNull(),
-    /** The last message that it answers. */
-    upTo: integer().notNull(),
+    /** Kept free in the transcript for the reply, which answers the messages before it. */
+    position: integer().notNull(),
+    attempts: integer().notNull().default(0),
     /** Tool calls and their results so far. A retry resumes after them. */
     steps: jsonb().$type<ModelMessage[]>().notNull().default([]),
     reasoning: text().notNull().default(''),

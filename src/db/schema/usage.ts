@@ -20,7 +20,12 @@ export const modelCalls = pgTable(
     reasoningTokens: integer().notNull().default(0),
     costUsd: numeric({ precision: 14, scale: 8, mode: 'number' }).notNull(),
     estimated: boolean().notNull().default(true),
+    /** The user's day, whose budget it counts against. */
+    localDate: text().notNull(),
     createdAt: createdAt(),
   },
-  (table) => [index('model_calls_time').on(table.createdAt)],
+  (table) => [
+    index('model_calls_time').on(table.createdAt),
+    index('model_calls_day').on(table.userId, table.localDate),
+  ],
 );
