@@ -1,0 +1,42 @@
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Every outermost JSON object or array in a text, with the words before it. */
+export function findJson(text: string): { value: unknown; before: string }[] {
+  const found: { value: unknown; before: string }[] = [];
+  const opening = /\{\s*["}]|\[\s*["{[\]\d-]/g;
+  let from = 0;
+  for (let match = opening.exec(text); match; match = opening.exec(text)) {
+    const end = endOfJson(text, match.index);
+    // What lies inside a value that was cut off is a part, and must not pass for the whole.
+    if (end === undefined) break;
+    const value = parseJson(text.slice(match.index, end));
+    if (value !== undefined) found.push({ value, before: text.slice(from, match.index) });
+    from = end;
+    opening.lastIndex = end;
+  }
+  return found;
+}
+
+/** Where the brackets that open at `start` close. */
+export function endOfJson(text: string, start: number): number | undefined {
+  let depth = 0;
+  let quoted = false;
+  for (let at = start; at < text.length; at++) {
+    const character = text[at];
+    if (quoted && character === '\\') at++;
+    else if (character === '"') quoted = !quoted;
+    else if (!quoted && (character === '{' || character === '[')) depth++;
+    else if (!quoted && (character === '}' || character === ']') && --depth === 0) return at + 1;
+  }
+  return undefined;
+}

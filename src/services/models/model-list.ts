@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import type { Server } from './server.ts';
+
+/** Dollars a token. */
+export interface Price {
+  input: number;
+  output: number;
+}
+
+export interface ListedModel {
+  id: string;
+  contextTokens?: number | undefined;
+  maxOutputTokens?: number | undefined;
+  /** The request fields that the model takes, where the server says. */
+  parameters?: string[] | undefined;
+  /** Each price holds for prompts of `from` tokens or more. */
+  prices: (Price & { from: number })[];
+}
+
+const OLLAMA_DEFAULT_CONTEXT_TOKENS = 4096;
+
+const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+const tokens = lenient(z.number().int().positive());
+// OpenRouter's routers are priced "-1", which means unknown.
+const rate = z.string().transform(Number).pipe(z.number().nonnegative());
+const rates = z.object({
+  prompt: rate,
+  completion: rate,
+  input_cache_write: lenient(rate),
+  min_prompt_tokens: tokens,
+});
+const entrySchema = z.object({
+  id: z.string(),
+  owned_by: lenient(z.string()),
+  context_length: tokens,
+  context_window: tokens,
+  max_model_len: tokens,
+  meta: lenient(z.object({ n_ctx: tokens })),
+  top_provider: lenient(z.object({ context_length: tokens, max_completion_tokens: tokens })),
+  supported_parameters: lenient(z.array(z.string())),
+  pricing: lenient(rates.extend({ overrides: lenient(z.array(rates)) })),
+});
+const listSchema = z.object({ data: z.array(lenient(entrySchema)).nullable() });
+const llamaCppProps = z.object({ default_generation_settings: z.object({ n_ctx: tokens }) });
+const ollamaRunning = z.object({ models: z.array(z.object({ name: z.string(), context_length: tokens })) });
+
+type Entry = z.output<typeof entrySchema>;
+
+export async function fetchModelList(server: Server, signal: AbortSignal): Promise<ListedModel[]> {
+  const { data } = listSchema.parse(await server.sdk.get('/models', { signal }));
+  const entries = (data ?? []).filter((entry) => entry !== undefined);
+  const servedContext = server.openRouter ? undefined : await askServedContext(server, entries, signal);
+
+  return entries.map((entry) => ({
+    id: entry.id,
+    contextTokens: listedContext(entry) ?? servedContext?.(entry.id),
+    maxOutputTokens: entry.top_provider?.max_completion_tokens,
+    parameters: entry.supported_parameters,
+    prices: (entry.pricing ? [entry.pricing, ...(entry.pricing.overrides ?? [])] : []).map((price) => ({
+      from: price.min_prompt_tokens ?? 0,
+      input: Math.max(price.prompt, price.input_cache_write ?? 0),
+      output: price.completion,
+    })),
+  }));
+}
+
+function listedContext(entry: Entry): number | undefined {
+  const sizes = [
+    entry.context_length,
+    entry.top_provider?.context_length,
+    entry.context_window,
+    entry.max_model_len,
+    entry.meta?.n_ctx,
+  ].filter((size) => size !== undefined);
+  return sizes.length > 0 ? Math.min(...sizes) : undefined;
+}
+
+/** llama.cpp and Ollama serve less context than a model was trained for, and say how much outside `/v1`. */
+async function askServedContext(server: Server, entries: Entry[], signal: AbortSignal) {
+  const root = server.sdk.baseURL.replace(/\/v1$/, '');
+  const ask = <Output>(path: string, schema: z.ZodType<Output>) =>
+    server.sdk.get(root + path, { signal }).then(
+      (body) => schema.safeParse(body).data,
+      () => undefined,
+    );
+  const unsized = entries.filter((entry) => listedContext(entry) === undefined);
+
+  if (unsized.some((entry) => entry.owned_by === 'llamacpp')) {
+    const props = await ask('/props', llamaCppProps);
+    return () => props?.default_generation_settings.n_ctx;
+  }
+  if (unsized.some((entry) => entry.owned_by === 'library' || entry.id.includes(':'))) {
+    const running = await ask('/api/ps', ollamaRunning);
+    if (!running) return undefined;
+    return (id: string) =>
+      running.models.find((model) => model.name === id)?.context_length ?? OLLAMA_DEFAULT_CONTEXT_TOKENS;
+  }
+  return undefined;
+}

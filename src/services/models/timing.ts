@@ -1,0 +1,38 @@
+export interface Timing {
+  /** Until the first word, thought or tool call. Keep-alive comments and empty chunks don't count. */
+  firstOutputMs: number;
+  /** Between one piece of output and the next. */
+  idleMs: number;
+  /** For the usage figures that follow a finished reply. */
+  usageMs: number;
+  /** Before the second attempt. It doubles after that. */
+  backOffMs: number;
+  /** A longer `Retry-After` fails the call at once. */
+  longestRetryAfterMs: number;
+  /** How long a call waits for the model list before it goes on with fallbacks. */
+  listWaitMs: number;
+  listTimeoutMs: number;
+}
+
+export function defaultTiming(openRouter: boolean): Timing {
+  return {
+    // A local server may first load the model, then read the prompt on a CPU.
+    firstOutputMs: openRouter ? 120_000 : 300_000,
+    idleMs: 60_000,
+    usageMs: 3000,
+    backOffMs: 500,
+    longestRetryAfterMs: 30_000,
+    listWaitMs: 2000,
+    listTimeoutMs: 10_000,
+  };
+}
+
+/** Stops waiting, with the signal's reason, as soon as it aborts. The work itself goes on. */
+export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    else signal.addEventListener('abort', stop, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}
