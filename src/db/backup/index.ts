@@ -1,0 +1,2 @@
+export { NotEmptyError, restoreBackup } from './restore.ts';
+export { takeBackup, takeDailyBackup } from './take.ts';

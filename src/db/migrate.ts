@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import type { Db } from '../core/db.ts';
+import type { Log } from '../core/log.ts';
+import { lockTables, refuseForeignTables } from './backup/catalogue.ts';
+import { backupFolder, backupName } from './backup/names.ts';
+import { writeBackup } from './backup/write.ts';
+import { applyMigrations, lockSchema, type Migration, pendingMigrations } from './migrations.ts';
+
+export async function migrate(
+  db: Db,
+  { home, log, migrations }: { home: string; log: Log; migrations: readonly Migration[] },
+): Promise<void> {
+  if ((await pendingMigrations(db, migrations)).length === 0) return;
+
+  await db.transaction(async (tx) => {
+    await lockSchema(tx);
+    // Another process may have done it while this one waited for the lock.
+    const pending = await pendingMigrations(tx, migrations);
+    if (pending.length === 0) return;
+    if (pending.length === migrations.length) {
+      await refuseForeignTables(tx);
+    } else {
+      const now = new Date();
+      const path = join(backupFolder(home), backupName('before-update', now));
+      await lockTables(tx);
+      await writeBackup(tx, path, now);
+      log.info({ path }, 'Backed up before updating the database');
+    }
+    await applyMigrations(tx, pending);
+  });
+}
