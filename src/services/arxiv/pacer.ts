@@ -1,0 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Runs requests one at a time, each starting at least `gapMs` after the one before it ended. */
+export function createPacer(gapMs: number) {
+  let queue: Promise<unknown> = Promise.resolve();
+  let freeAt = 0;
+
+  return function pace<Result>(request: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    const turn = queue.then(async () => {
+      while (performance.now() < freeAt) await sleep(freeAt - performance.now(), undefined, { signal });
+      signal.throwIfAborted();
+      try {
+        return await request();
+      } finally {
+        freeAt = performance.now() + gapMs;
+      }
+    });
+    queue = turn.catch(() => {});
+    // A caller that gives up need not wait for those ahead of it.
+    return new Promise((resolve, reject) => {
+      const giveUp = () => reject(signal.reason);
+      if (signal.aborted) return giveUp();
+      signal.addEventListener('abort', giveUp);
+      turn.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+    });
+  };
+}
