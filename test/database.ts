@@ -1,11 +1,14 @@
 // Installs for tests. With CODDE_TEST_DATABASE_URL, and optionally CODDE_TEST_REDIS_URL, they are on those servers.
+import { spawn } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Config, parseConfig } from '../src/core/config.ts';
 import { createLog } from '../src/core/log.ts';
+import { builtFile } from '../src/core/worker-thread.ts';
 import { type Database, openDatabase } from '../src/db/database.ts';
 import { readMigrations } from '../src/db/migrations.ts';
 
@@ -81,6 +84,29 @@ export async function runSql(url: string, statement: string) {
   } finally {
     await client.end();
   }
+}
+
+/** Runs a script in another process, where `load('db/database.js')` imports from the built program. */
+export function spawnScript(script: string, env: Record<string, string> = {}) {
+  const preamble = `const load = (path) => import(new URL(path, ${JSON.stringify(builtFile(''))}));`;
+  const child = spawn(process.execPath, ['--input-type=module', '-e', preamble + script], {
+    cwd: root,
+    env,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  let output = '';
+  child.stdout.on('data', (chunk) => {
+    output += chunk;
+  });
+  const exited = once(child, 'close').then(([code]) => code);
+  return {
+    exited,
+    output: () => output,
+    kill() {
+      child.kill('SIGKILL');
+      return exited;
+    },
+  };
 }
 
 /** A first start takes seconds, so it is done once for each schema and set of dependencies, and then copied. */

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Db } from '../core/db.ts';
 import type { Log } from '../core/log.ts';
@@ -19,13 +20,18 @@ export async function migrate(
     if (pending.length === 0) return;
     if (pending.length === migrations.length) {
       await refuseForeignTables(tx);
-    } else {
-      const now = new Date();
-      const path = join(backupFolder(home), backupName('before-update', now));
-      await lockTables(tx);
-      await writeBackup(tx, path, now);
-      log.info({ path }, 'Backed up before updating the database');
+      return applyMigrations(tx, pending);
     }
-    await applyMigrations(tx, pending);
+
+    const now = new Date();
+    const path = join(backupFolder(home), backupName('before-update', now));
+    await lockTables(tx);
+    await writeBackup(tx, path, now);
+    await applyMigrations(tx, pending).catch(async (error) => {
+      // Nothing changed, and a service that restarts in a loop would fill the disk with these.
+      await rm(path, { force: true });
+      throw error;
+    });
+    log.info({ backup: path }, 'Updated the database');
   });
 }

@@ -1,5 +1,6 @@
 // The entry of the worker thread that runs PGlite. A query blocks its thread throughout, so it gets its own.
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { parentPort } from 'node:worker_threads';
 import { PGlite, types } from '@electric-sql/pglite';
 import { failedReply, type Reply } from './calls.ts';
@@ -49,12 +50,13 @@ function start(dataDir: string): Promise<PGlite> {
 async function create(dataDir: string): Promise<void> {
   const draft = `${dataDir}.new`;
   rmSync(draft, { recursive: true, force: true });
+  mkdirSync(draft, { mode: 0o700 });
   await (await start(draft)).close();
   renameSync(draft, dataDir);
 }
 
 async function open(dataDir: string): Promise<void> {
-  if (!existsSync(dataDir)) await create(dataDir);
+  if (!existsSync(join(dataDir, 'PG_VERSION'))) await create(dataDir);
   pglite = await start(dataDir);
   pglite.onNotification((channel, payload) =>
     post({ type: 'notification', notification: { channel, payload } }),
@@ -72,7 +74,7 @@ async function run({ text, params, client, rowMode = 'object' }: Statement): Pro
       ? await pglite.query(text, params, { parsers, rowMode })
       : (await pglite.exec(text, { parsers, rowMode })).at(-1);
   const rows = result?.rows ?? [];
-  return { rows, rowCount: result?.affectedRows || rows.length, command: result?.command };
+  return { rows, rowCount: result?.rowCount ?? 0, command: result?.command };
 }
 
 async function handle(request: ThreadRequest): Promise<unknown> {
