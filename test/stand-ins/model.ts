@@ -40,14 +40,18 @@ export async function startModel(options: ModelOptions = {}) {
   let script: Script = options.script ?? (() => 'What makes you say so?');
 
   async function complete(incoming: IncomingMessage, response: ServerResponse) {
-    const request = parseRequest(JSON.parse(await readText(incoming)), incoming.headers);
+    const sent = await readText(incoming).catch(() => undefined);
+    // A client that was killed while it sent its request broke no rule.
+    if (sent === undefined) return;
+    const request = parseRequest(JSON.parse(sent), incoming.headers);
     requests.push(request);
     response.on('close', () => {
       request.abandoned = !response.writableEnded;
     });
     if (incoming.headers.authorization !== `Bearer ${key}`)
       return sendError(response, 401, 'Invalid API key');
-    if (!models.includes(request.model) && flavour !== 'llama.cpp') {
+    const known = models.includes(request.model) || models.includes(`${request.model}:latest`);
+    if (!known && flavour !== 'llama.cpp') {
       return flavour === 'openrouter'
         ? sendError(response, 400, `${request.model} is not a valid model ID`)
         : sendError(response, 404, `The model \`${request.model}\` does not exist.`);
@@ -75,14 +79,13 @@ export async function startModel(options: ModelOptions = {}) {
     if (incoming.method === 'POST' && path === `${base}/chat/completions`)
       return complete(incoming, response);
     if (options.list && path === `${base}/models`) return options.list(response);
-    const page = describeServer(flavour, models, contextTokens)[path];
+    const page = describeServer(flavour, models, contextTokens, requests.at(-1)?.model)[path];
     return page ? sendJson(response, 200, page) : sendError(response, 404, 'Not Found');
   }
 
   const server = createServer((incoming, response) =>
     route(incoming, response).catch((error) => {
-      // A client that was killed while it sent its request broke no rule.
-      if (incoming.complete) violations.push(`The request or the script failed: ${error.stack}`);
+      violations.push(`The request or the script failed: ${error.stack}`);
       response.destroy();
     }),
   );

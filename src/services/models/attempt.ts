@@ -8,15 +8,15 @@ import {
   type ReportedUsage,
   reasoningOf,
 } from './chunks.ts';
-import { BrokenReply } from './failures.ts';
+import { BrokenReply, isDisconnect } from './failures.ts';
 import type { RequestBody } from './request-body.ts';
 import type { Server } from './server.ts';
 import type { Timing } from './timing.ts';
 
 /** All that one attempt has received. It is filled in place, so that a failed attempt can be costed too. */
 export interface Received {
-  /** The server took the request on, so may charge for it. */
-  accepted: boolean;
+  /** The request went out and was not refused outright, so the server may charge for it. */
+  billable: boolean;
   content: string;
   reasoning: string;
   refusal: string;
@@ -38,7 +38,7 @@ export interface Attempt {
 const RUNAWAY_CHARACTERS_PER_TOKEN = 16;
 
 export function nothingReceived(): Received {
-  return { accepted: false, content: '', reasoning: '', refusal: '', reasoningDetails: [], toolCalls: [] };
+  return { billable: false, content: '', reasoning: '', refusal: '', reasoningDetails: [], toolCalls: [] };
 }
 
 /** Makes one request. Resolves only if the server said that the reply is finished. */
@@ -52,10 +52,10 @@ export async function runAttempt(server: Server, timing: Timing, attempt: Attemp
 
   try {
     signal.throwIfAborted();
+    received.billable = true;
     const response = await server.sdk
       .post('/chat/completions', { body: body.json, signal: connection.signal })
       .asResponse();
-    received.accepted = true;
     for await (const chunk of await chunksOf(server, response)) {
       signal.throwIfAborted();
       const wasFinished = received.finishReason !== undefined;
@@ -72,7 +72,10 @@ export async function runAttempt(server: Server, timing: Timing, attempt: Attemp
   } catch (error) {
     // Once the reply is finished, losing the connection loses only the usage figures.
     const harmless = connection.signal.aborted || (received.finishReason && isDisconnect(error));
-    if (!harmless) throw error;
+    if (!harmless) {
+      if (error instanceof APIError && characters === 0) received.billable = false;
+      throw error;
+    }
   } finally {
     clearTimeout(watchdog);
     signal.removeEventListener('abort', hangUp);
@@ -81,12 +84,7 @@ export async function runAttempt(server: Server, timing: Timing, attempt: Attemp
   signal.throwIfAborted();
   if (received.finishReason) return;
   if (!connection.signal.aborted) throw new BrokenReply('broke off its reply');
-  received.accepted = true;
   throw new BrokenReply(characters > 0 ? 'stalled in the middle of its reply' : 'did not answer in time');
-}
-
-function isDisconnect(error: unknown): boolean {
-  return error instanceof TypeError && error.message === 'terminated';
 }
 
 /** A server may answer a streaming request with one JSON body: a whole completion, or an error with HTTP 200. */

@@ -77,6 +77,7 @@ export async function callModel<Result>(client: Client, meter: Meter, call: Call
     if (result !== undefined) {
       // Only success shows that the feature was the trouble. Stale reasoning is one conversation's own.
       for (const feature of refused) if (feature !== 'reasoning_details') model.lacks.add(feature);
+      if (model.provisional) catalogue.refresh();
       return result;
     }
     signal.throwIfAborted();
@@ -86,19 +87,19 @@ export async function callModel<Result>(client: Client, meter: Meter, call: Call
     if (failure.contextTokens) catalogue.learnContext(model.id, failure.contextTokens);
     if (failure.error.code === 'unknown-model' && !server.openRouter) catalogue.forget();
 
+    // A context whose size was unknown may have overflowed only by the room that we added for reasoning.
+    const free = (failure.contextTokens ?? 0) - body.inputTokens;
+    const fitsWithLessRoom = !model.contextTokens && free >= request.maxTokens && free < body.outputLimit;
+    const mayRetry = failure.transient || fitsWithLessRoom;
     const askedToWaitMs = failure.retryAfterMs ?? 0;
     if (failure.unsupported) refused.add(failure.unsupported);
-    else if (
-      !failure.transient ||
-      ++failures === MAX_ATTEMPTS ||
-      askedToWaitMs > timing.longestRetryAfterMs
-    ) {
+    else if (!mayRetry || ++failures === MAX_ATTEMPTS || askedToWaitMs > timing.longestRetryAfterMs) {
       throw failure.error;
     }
     if (reader.discard()) underWay = true;
     if (received.finishReason === 'length') roomFactor *= 2;
     // Ollama has no `tool_choice`, so only taking the tools away gets an answer in words.
-    if (request.forbidTools && received.toolCalls.length > 0) withheld.add('tools');
+    if (request.forbidTools && received.finishReason) withheld.add('tools');
     if (failure.unsupported) continue;
 
     const backOffMs = timing.backOffMs * 2 ** (failures - 1) * (0.75 + Math.random() / 2);

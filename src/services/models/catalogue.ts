@@ -38,6 +38,10 @@ export function createCatalogue(server: Server, config: Config, timing: Timing, 
   async function load() {
     try {
       list = await fetchModelList(server, AbortSignal.timeout(timing.listTimeoutMs));
+      for (const { id, contextTokens, provisional } of list) {
+        // Kept for when Ollama has unloaded this model to make room for another.
+        if (provisional === false && contextTokens) learnedContext.set(id, contextTokens);
+      }
     } catch (error) {
       if (error instanceof APIError && (error.status === 404 || error.status === 405)) list = [];
       log.debug({ cause: server.redact(messageOf(error)) }, 'The model list could not be read');
@@ -77,6 +81,7 @@ export function createCatalogue(server: Server, config: Config, timing: Timing, 
       await ready();
       const id = idOf(tier);
       const listed = find(id);
+      const learned = learnedContext.get(id) ?? learnedContext.get(listed?.id ?? id);
       const lacks = lacking.get(id) ?? new Set();
       lacking.set(id, lacks);
       if (listed?.parameters) {
@@ -88,7 +93,8 @@ export function createCatalogue(server: Server, config: Config, timing: Timing, 
         prices: [],
         ...listed,
         id,
-        contextTokens: config.LLM_CONTEXT_TOKENS ?? learnedContext.get(id) ?? listed?.contextTokens,
+        contextTokens: config.LLM_CONTEXT_TOKENS ?? learned ?? listed?.contextTokens,
+        provisional: listed?.provisional === true && !learned,
         lacks,
         alternatives: server.openRouter ? [] : chatModels(),
       };
@@ -96,6 +102,11 @@ export function createCatalogue(server: Server, config: Config, timing: Timing, 
 
     learnContext(id: string, contextTokens: number) {
       learnedContext.set(id, contextTokens);
+    },
+
+    /** Reads the list again in the background. The old one serves meanwhile. */
+    refresh() {
+      loading ??= load();
     },
 
     /** For when the server's models have changed under us. */

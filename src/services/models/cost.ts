@@ -40,7 +40,7 @@ export function usageOf(received: Received, body: RequestBody, price: Price): Us
       estimated: false,
     };
   }
-  if (!received.accepted) return NO_USAGE;
+  if (!received.billable) return NO_USAGE;
 
   const reasoningTokens = estimateTokens(received.reasoning);
   const calls = received.toolCalls.map((call) => call.name + call.arguments).join('');

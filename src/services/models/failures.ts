@@ -59,13 +59,17 @@ export function diagnose(cause: unknown, circumstances: Circumstances): Failure 
   });
   if (cause instanceof BrokenReply) return unavailable(cause.message);
   if (cause instanceof APIConnectionError) {
+    if (/ByteString|invalid header value/.test(String(cause.cause))) {
+      const clause = `${server.keySetting} holds a character that no key has; paste it again`;
+      return { error: new ModelError('credentials', clause), transient: false };
+    }
     const fix = server.openRouter ? 'check the network' : 'check that it is running at LLM_BASE_URL';
     return unavailable(`could not be reached; ${fix}`, !(cause instanceof APIConnectionTimeoutError));
   }
   if (cause instanceof APIError) return diagnoseAnswer(cause, circumstances);
   if (cause instanceof SyntaxError || cause instanceof ZodError)
     return unavailable('sent an unreadable reply');
-  if (cause instanceof TypeError && cause.message === 'terminated') return unavailable('broke off its reply');
+  if (isDisconnect(cause)) return unavailable('broke off its reply');
   return undefined;
 }
 
@@ -148,6 +152,10 @@ function diagnoseAnswer(cause: APIError, { server, model, tier, uses }: Circumst
     retryAfterMs: readRetryAfter(cause.headers),
     unsupported,
   };
+}
+
+export function isDisconnect(error: unknown): boolean {
+  return error instanceof TypeError && error.message === 'terminated';
 }
 
 export function refusal(tier: Tier): ModelError {

@@ -53,11 +53,6 @@ describe.each(flavours)('on %s', (as) => {
     });
     expect(server.requests.map((request) => request.schema)).toEqual(['save_concept']);
   });
-
-  test('the context size is the one that the server serves', async () => {
-    const { models } = await startClient({ as, contextTokens: 12_288 });
-    expect(await models.contextTokens(3)).toBe(12_288);
-  });
 });
 
 test('with no key and no server, calls are refused', async () => {

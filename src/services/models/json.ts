@@ -10,18 +10,16 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Every outermost JSON object or array in a text, with the words before it. */
-export function findJson(text: string): { value: unknown; before: string }[] {
-  const found: { value: unknown; before: string }[] = [];
+/** Every outermost JSON object or array in a text, and where it lies. */
+export function findJson(text: string) {
+  const found: { value: unknown; start: number; end: number }[] = [];
   const opening = /\{\s*["}]|\[\s*["{[\]\d-]/g;
-  let from = 0;
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const end = endOfJson(text, match.index);
     // What lies inside a value that was cut off is a part, and must not pass for the whole.
     if (end === undefined) break;
     const value = parseJson(text.slice(match.index, end));
-    if (value !== undefined) found.push({ value, before: text.slice(from, match.index) });
-    from = end;
+    if (value !== undefined) found.push({ value, start: match.index, end });
     opening.lastIndex = end;
   }
   return found;

@@ -51,6 +51,11 @@ const NOISE = [
   ...['<|channel|>final<|message|>', '</tool_call>', '</function_calls>'],
 ];
 
+export const DIRECTIVES = ['', '**', '`'].flatMap((close): Marker[] => [
+  { kind: 'title', open: `${close}[TITLE:`, close },
+  { kind: 'advance', open: `${close}[ADVANCE_STAGE]`, close },
+]);
+
 const FIXED: Marker[] = [
   ...REASONING.flatMap(([open, close]): Marker[] => [
     { kind: 'reasoning', open, close },
@@ -58,10 +63,7 @@ const FIXED: Marker[] = [
   ]),
   { kind: 'reasoning', open: '<|channel|>analysis<|message|>', close: '<|end|>' },
   ...TOOL_CALLS.map(([open, close]): Marker => ({ kind: 'tool', open, ...(close && { close }) })),
-  ...['', '**', '`'].flatMap((close): Marker[] => [
-    { kind: 'title', open: `${close}[TITLE:`, close },
-    { kind: 'advance', open: `${close}[ADVANCE_STAGE]`, close },
-  ]),
+  ...DIRECTIVES,
   ...NOISE.map((open): Marker => ({ kind: 'noise', open })),
 ];
 

@@ -1,7 +1,7 @@
 import type { ModelDelta, ModelReply } from '../../core/model.ts';
 import { oneLine } from '../../core/text.ts';
 import { endOfJson } from './json.ts';
-import { type Marker, markersFor } from './markers.ts';
+import { DIRECTIVES, type Marker, markersFor } from './markers.ts';
 import { createVisibleText } from './visible-text.ts';
 
 export interface Filtered {
@@ -34,7 +34,8 @@ export function createMarkupFilter(toolNames: string[], emit: (delta: ModelDelta
     if (text) emit({ type: 'text', text });
   }
 
-  function addReasoning(text: string) {
+  function addReasoning(piece: string) {
+    const text = found.reasoning ? piece : piece.trimStart();
     if (!text) return;
     flush();
     found.reasoning += text;
@@ -64,18 +65,24 @@ export function createMarkupFilter(toolNames: string[], emit: (delta: ModelDelta
   }
 
   function readWords(): boolean {
-    if (!visible.inCodeBlock()) {
-      const marker = markers.find(({ open }) => rest.startsWith(open));
-      if (marker) {
-        const quoted = isQuoted();
-        if (quoted === undefined) return false;
-        if (!quoted) return readMarkup(marker);
-      } else if (!ended && markers.some(({ open }) => open.startsWith(rest))) return false;
-    }
+    const possible = possibleMarkers();
+    const marker = possible.find(({ open }) => rest.startsWith(open));
+    if (marker) {
+      const quoted = isQuoted();
+      if (quoted === undefined) return false;
+      if (!quoted) return readMarkup(marker);
+    } else if (!ended && possible.some(({ open }) => open.startsWith(rest))) return false;
+
     const ticks = /^`+/.exec(rest)?.[0];
     if (ticks === rest && !ended) return false;
     visible.add(take((ticks ?? ORDINARY.exec(rest)?.[0])?.length ?? 1));
     return true;
+  }
+
+  /** A model may leave a code block open, and still end with a directive on a line of its own. */
+  function possibleMarkers(): Marker[] {
+    if (!visible.inCodeBlock()) return markers;
+    return visible.afterLineBreak() ? DIRECTIVES : [];
   }
 
   /** A backtick before the marker makes it code only if its partner follows on the same line. */

@@ -10,6 +10,8 @@ export interface Price {
 export interface ListedModel {
   id: string;
   contextTokens?: number | undefined;
+  /** Ollama tells a model's context only while it is loaded, so the size is its default for now. */
+  provisional?: boolean;
   maxOutputTokens?: number | undefined;
   /** The request fields that the model takes, where the server says. */
   parameters?: string[] | undefined;
@@ -53,7 +55,8 @@ export async function fetchModelList(server: Server, signal: AbortSignal): Promi
 
   return entries.map((entry) => ({
     id: entry.id,
-    contextTokens: listedContext(entry) ?? servedContext?.(entry.id),
+    contextTokens: listedContext(entry),
+    ...servedContext?.(entry.id),
     maxOutputTokens: entry.top_provider?.max_completion_tokens,
     parameters: entry.supported_parameters,
     prices: (entry.pricing ? [entry.pricing, ...(entry.pricing.overrides ?? [])] : []).map((price) => ({
@@ -83,17 +86,19 @@ async function askServedContext(server: Server, entries: Entry[], signal: AbortS
       (body) => schema.safeParse(body).data,
       () => undefined,
     );
-  const unsized = entries.filter((entry) => listedContext(entry) === undefined);
+  if (entries.some(listedContext)) return undefined;
 
-  if (unsized.some((entry) => entry.owned_by === 'llamacpp')) {
+  if (entries.some((entry) => entry.owned_by === 'llamacpp')) {
     const props = await ask('/props', llamaCppProps);
-    return () => props?.default_generation_settings.n_ctx;
+    return () => ({ contextTokens: props?.default_generation_settings.n_ctx });
   }
-  if (unsized.some((entry) => entry.owned_by === 'library' || entry.id.includes(':'))) {
+  if (entries.some((entry) => entry.owned_by === 'library' || entry.id.includes(':'))) {
     const running = await ask('/api/ps', ollamaRunning);
     if (!running) return undefined;
-    return (id: string) =>
-      running.models.find((model) => model.name === id)?.context_length ?? OLLAMA_DEFAULT_CONTEXT_TOKENS;
+    return (id: string) => {
+      const loaded = running.models.find((model) => model.name === id);
+      return { contextTokens: loaded?.context_length ?? OLLAMA_DEFAULT_CONTEXT_TOKENS, provisional: !loaded };
+    };
   }
   return undefined;
 }

@@ -22,7 +22,7 @@ export interface RequestBody {
 }
 
 const REASONING: Record<Tier, { effort: string; roomTokens: number }> = {
-  1: { effort: 'low', roomTokens: 2048 },
+  1: { effort: 'low', roomTokens: 4096 },
   2: { effort: 'low', roomTokens: 4096 },
   3: { effort: 'medium', roomTokens: 8192 },
 };

@@ -56,12 +56,14 @@ function readAnswer(): Reader<Answer> {
   };
 }
 
+/** A closing tag ends the thinking unless it lies in a string of the answer. */
 function withoutThinking(content: string): string {
-  const unfenced = content.trim().replace(/^```\w*|```$/g, '');
-  if (parseJson(unfenced) !== undefined) return unfenced;
+  const opened = /^\s*<think(?:ing)?>/.test(content);
   const closing = /<\/think(?:ing)?>/.exec(content);
-  if (closing) return content.slice(closing.index + closing[0].length);
-  return /^\s*<think(?:ing)?>/.test(content) ? '' : content;
+  if (!closing) return opened ? '' : content;
+  const quoted =
+    !opened && findJson(content).some(({ start, end }) => start < closing.index && closing.index < end);
+  return quoted ? content : content.slice(closing.index + closing[0].length);
 }
 
 function interpret<Output>(

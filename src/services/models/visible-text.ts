@@ -58,6 +58,7 @@ export function createVisibleText() {
     },
 
     text: () => text,
+    afterLineBreak: () => space.endsWith('\n'),
     inCodeBlock: () => fence !== '',
     /** The backticks that opened a code span on this line, if it is still open. */
     openTicks: () => ticks,

@@ -45,7 +45,8 @@ function readTagged(markup: string, tools: ToolSpec[]): Written[] {
 
 /** JSON that holds the name, or JSON arguments with the name somewhere before them. */
 function readJson(markup: string, tools: ToolSpec[]): Written[] {
-  return findJson(markup).flatMap(({ value, before }): Written[] => {
+  return findJson(markup).flatMap(({ value, start }, at, all): Written[] => {
+    const before = markup.slice(all[at - 1]?.end, start);
     const named = before.match(/[\w-]+/g)?.findLast((word) => tools.some((tool) => tool.name === word));
     if (named) return [{ name: named, input: value }];
     return [value].flat().flatMap((entry) => {

@@ -9,7 +9,12 @@ export function modelsOf(flavour: Flavour) {
 }
 
 /** What each kind of server says about its models, by path. */
-export function describeServer(flavour: Flavour, models: string[], context: number): Record<string, object> {
+export function describeServer(
+  flavour: Flavour,
+  models: string[],
+  context: number,
+  lastUsed?: string,
+): Record<string, object> {
   const list = (facts: object) => ({ object: 'list', data: models.map((id) => ({ id, ...facts })) });
   switch (flavour) {
     case 'openrouter':
@@ -31,7 +36,11 @@ export function describeServer(flavour: Flavour, models: string[], context: numb
     case 'ollama':
       return {
         '/v1/models': list({ owned_by: 'library' }),
-        '/api/ps': { models: models.slice(0, 1).map((name) => ({ name, context_length: context })) },
+        '/api/ps': {
+          models: models
+            .filter((id) => [lastUsed, `${lastUsed}:latest`].includes(id))
+            .map((name) => ({ name, context_length: context })),
+        },
       };
   }
 }
