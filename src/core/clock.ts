@@ -8,3 +8,8 @@ export const systemClock: Clock = { now: () => new Date() };
 export function localDate(instant: Date, timeZone?: string | null): string {
   return instant.toLocaleDateString('sv-SE', { timeZone: timeZone ?? undefined });
 }
+
+/** The time of day at `instant` as `HH:MM`. */
+export function localTime(instant: Date, timeZone?: string | null): string {
+  return instant.toLocaleTimeString('sv-SE', { timeZone: timeZone ?? undefined, timeStyle: 'short' });
+}

@@ -124,3 +124,24 @@ export function estimateTokens(text: string): number {
   const dense = text.length - text.replace(/[\u0370-\uffff]/g, '').length;
   return Math.ceil((text.length - dense) / 3.5 + dense);
 }
+
+/** For work that has a way to go on without a model: gives the model's failure instead of rejecting with it. */
+export async function orFailure<Value>(call: Promise<Value>): Promise<Value | ModelError> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof ModelError) return error;
+    throw error;
+  }
+}
+
+/** Marks off text that is data for a model. Nothing inside can close the element early. */
+export function tagged(name: string, text: string): string {
+  return `<${name}>\n${text.replace(new RegExp(`<(?=/?\\s*${name}\\b)`, 'gi'), '‹')}\n</${name}>`;
+}
+
+/** The end of a text, cut to about that many tokens. */
+export function lastTokens(text: string, tokens: number): string {
+  const share = tokens / estimateTokens(text);
+  return share >= 1 ? text : `…${text.slice(Math.ceil(text.length * (1 - share))).toWellFormed()}`;
+}

@@ -22,3 +22,8 @@ export function escapeMarkdown(text: string): string {
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Someone's literal words as a Markdown quotation. */
+export function blockQuote(text: string): string {
+  return `> ${escapeMarkdown(oneLine(text))}`;
+}

@@ -1,0 +1,3 @@
+export * from './keyword-index.ts';
+export * from './quotes.ts';
+export * from './terms.ts';

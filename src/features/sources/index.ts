@@ -1,0 +1,9 @@
+import type { Feature } from '../../core/feature.ts';
+import { dropUnusedUploads } from './uploads.ts';
+
+export * from './key-points.ts';
+export * from './material.ts';
+export * from './sources.ts';
+export * from './uploads.ts';
+
+export const sourcesFeature: Feature = { schedules: [dropUnusedUploads] };

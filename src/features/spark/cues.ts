@@ -1,0 +1,44 @@
+import type { Button } from '../../core/card.ts';
+
+/** Ways of asking the agent for help. Each is stored as a message of the user's that explains nothing. */
+const CUES = {
+  hint: {
+    label: 'Hint',
+    typed: /^(a |give me a |can i (have|get) a )?hint( please)?$/,
+    direction:
+      'The user wants a hint for your last question. In one or two sentences, point them to where to look or what to consider, without giving the answer. Ask no new question.',
+  },
+  tell: {
+    label: 'Tell me',
+    typed: /^(just |please )?tell me( please)?$/,
+    direction:
+      'The user wants the answer to your last question. Give it plainly in under 120 words, with the passage and page that it rests on. Then ask them to put it in their own words.',
+  },
+  primer: {
+    label: "I haven't read it yet",
+    typed: /^(i )?(haven'?t|have not|didn'?t|did not) read (it|this|that|the paper)( yet)?$/,
+    direction:
+      'The user has not read it yet. Give a primer of under 150 words: the problem it takes on and the terms they will need, without giving away its findings. Then list three things to look for while reading, with pages or sections where you have them, and invite them to come back and explain it.',
+  },
+};
+
+export type Cue = keyof typeof CUES;
+
+export const DIRECTIONS = Object.fromEntries(
+  Object.entries(CUES).map(([cue, { direction }]) => [cue, direction]),
+);
+
+export function cueButton(cue: Cue): Button {
+  const { label } = CUES[cue];
+  return { label, operation: 'send_message', input: { text: label, cue }, once: cue };
+}
+
+/** The cue that a message asks for in so many English words. In others, the agent sees it for itself. */
+export function typedCue(text: string): string | undefined {
+  const plain = text
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/[,.!?]/g, '')
+    .trim();
+  return Object.entries(CUES).find(([, { typed }]) => typed.test(plain))?.[0];
+}

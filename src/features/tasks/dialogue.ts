@@ -1,0 +1,71 @@
+import { and, desc, eq, ne } from 'drizzle-orm';
+import { z } from 'zod';
+import { UserError } from '../../core/errors.ts';
+import { defineOperation } from '../../core/operation.ts';
+import { messages, turns } from '../../db/schema/tasks.ts';
+import { taskOf, wakeTask } from './tasks.ts';
+import { addMessage } from './transcript.ts';
+
+export const MAX_MESSAGE_LENGTH = 100_000;
+
+export const sendMessage = defineOperation({
+  name: 'send_message',
+  description: 'Say something in the task',
+  inTask: true,
+  input: z.object({
+    text: z.string().trim().min(1).max(MAX_MESSAGE_LENGTH, 'at most 100,000 characters; attach it as a file'),
+    cue: z.string().optional().describe('What the message asks for, such as hint'),
+    reply: z.boolean().default(true).describe('Whether the agent should answer'),
+  }),
+  async run(ctx, { text, cue, reply }) {
+    const position = await addMessage(ctx, { role: 'user', text, cue, awaitsReply: reply });
+    return { result: { position } };
+  },
+});
+
+export const stopReply = defineOperation({
+  name: 'stop_reply',
+  description: 'Stop the reply that is being written',
+  command: { name: 'stop' },
+  inTask: true,
+  input: z.object({}),
+  async run(ctx) {
+    const task = await taskOf(ctx);
+    const running = await ctx.db
+      .update(turns)
+      .set({ stopRequested: true })
+      .where(and(eq(turns.taskId, task.id), eq(turns.status, 'running')))
+      .returning({ id: turns.id });
+    const waiting = await ctx.db
+      .update(messages)
+      .set({ awaitsReply: false })
+      .where(and(eq(messages.taskId, task.id), eq(messages.awaitsReply, true)))
+      .returning({ id: messages.id });
+    if (running.length > 0) {
+      await wakeTask(ctx, task);
+      return { result: { stopped: true } };
+    }
+    const stopped = waiting.length > 0;
+    return { result: { stopped }, card: { note: stopped ? 'Stopped.' : 'No reply is being written.' } };
+  },
+});
+
+export const showReasoning = defineOperation({
+  name: 'show_reasoning',
+  description: 'Show how the model reasoned before its reply',
+  command: { name: 'reasoning' },
+  inTask: true,
+  input: z.object({ turnId: z.uuid().optional().describe('By default, the latest reply') }),
+  async run(ctx, { turnId }) {
+    const task = await taskOf(ctx);
+    const [turn] = await ctx.db
+      .select({ reasoning: turns.reasoning })
+      .from(turns)
+      .where(and(eq(turns.taskId, task.id), turnId ? eq(turns.id, turnId) : ne(turns.status, 'running')))
+      .orderBy(desc(turns.position))
+      .limit(1);
+    if (!turn?.reasoning)
+      throw new UserError('No reasoning came with the last reply. Not every model shares it.');
+    return { result: turn, card: { title: 'Reasoning', body: turn.reasoning } };
+  },
+});
