@@ -1,9 +1,55 @@
-import { marked } from 'marked';
-import type { Parsed } from '../blocks.ts';
-import { parseDocument } from '../html/dom.ts';
-import { toBlocks } from '../html/to-blocks.ts';
+import { oneLine } from '../../../core/text.ts';
+import { type Block, type Parsed, unreadable } from '../blocks.ts';
+import { wallOf } from '../walls.ts';
+import { markdownBlocks } from './markdown.ts';
 
-export function parseText(text: string, _origin: { name: string; fetched: boolean }): Parsed {
-  const blocks = toBlocks(parseDocument(marked.parse(text, { async: false })).body);
-  return { title: blocks.find(({ kind }) => kind === 'heading')?.text ?? null, blocks };
+const FRONT_MATTER =
+  /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w"'-][\w "'-]*[:=].*\n(?:.*\n){0,200}?)(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
+const SOURCE_CODE = /\.(py|r|sh|rb|pl|[jt]s|c|cpp|h|rs|go|java|tex|bib|ya?ml|toml|json|csv|tsv|log)$/i;
+const HEADING = /^#{1,6}[ \t]+\S|^\S.*\n(={3,}|-{3,})[ \t]*$/m;
+const MIN_WRAPPED_LINE = 45;
+
+export function parseText(source: string, { name, fetched }: { name: string; fetched: boolean }): Parsed {
+  const wall = fetched && wallOf(source.length < 60 ? source.trim() : null, source, {});
+  if (wall) return unreadable(wall);
+  if (SOURCE_CODE.test(name))
+    return { title: null, blocks: paragraphsOf(source).map((text) => ({ kind: 'lines', text })) };
+
+  const [frontMatter = '', , fields = ''] = FRONT_MATTER.exec(source) ?? [];
+  const text = source.slice(frontMatter.length);
+  const stated = titleIn(fields);
+  const isMarkdown = /\.(md|markdown|mdx|qmd|rmd)$/i.test(name) || frontMatter !== '' || HEADING.test(text);
+  if (!isMarkdown) return { title: null, blocks: paragraphsOf(text).map(plainBlock) };
+
+  const blocks = markdownBlocks(text);
+  const heading = blocks.find(({ kind }) => kind === 'heading');
+  const title = stated ?? heading?.text ?? null;
+  // The title is not part of the body, unless it is just the first of several sections, or all there is.
+  const opensAlone = heading === blocks[0] && blocks.filter(({ tag }) => tag === heading?.tag).length === 1;
+  return {
+    title,
+    blocks: opensAlone && heading?.text === title && blocks.length > 1 ? blocks.slice(1) : blocks,
+  };
+}
+
+const paragraphsOf = (text: string) => text.replace(/^\s*\n/, '').split(/\n\s*\n/);
+
+/** Prose that was wrapped to a width is joined again. Lists, verse and tables keep their lines. */
+function plainBlock(paragraph: string): Block {
+  const lines = paragraph
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .filter(Boolean);
+  const isWrapped = lines.slice(0, -1).every((line) => line.length >= MIN_WRAPPED_LINE && line.length < 120);
+  const isLaidOut = lines.some((line) => /^\s*([-*•]|\d+[.)])\s|\S( {3}|\t)/.test(line));
+  return isWrapped && !isLaidOut
+    ? { kind: 'prose', text: oneLine(paragraph) }
+    : { kind: 'lines', text: lines.join('\n') };
+}
+
+/** The `title` of YAML or TOML front matter: plain, quoted, or folded over indented lines. */
+function titleIn(fields: string): string | null {
+  const value = oneLine(/^title[ \t]*[:=](?:[ \t]*[>|][+-]?$)?(.*(?:\n[ \t]+.*)*)/im.exec(fields)?.[1] ?? '');
+  const [, double, single] = /^"(.*)"|^'(.*)'/.exec(value) ?? [];
+  return (double?.replace(/\\(["\\])/g, '$1') ?? single?.replaceAll("''", "'") ?? value) || null;
 }
