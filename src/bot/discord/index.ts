@@ -1,0 +1,2 @@
+export { connectDiscord, type DiscordConnection } from './connect.ts';
+export { createDiscordSurface } from './surface.ts';

@@ -1,0 +1,131 @@
+import {
+  type APIActionRowComponent,
+  type APIButtonComponent,
+  type APIEmbed,
+  ButtonStyle,
+  ComponentType,
+  MessageFlags,
+  type RawFile,
+} from 'discord.js';
+import { escapeMarkdown, oneLine, shorten } from '../../core/text.ts';
+import { closesFence, type Fence, openingFence } from '../markdown/fences.ts';
+import type { Outgoing, OutgoingButton } from '../platform.ts';
+import { LIMITS } from './limits.ts';
+
+/** Discord refuses empty text, but takes this. */
+const BLANK = '\u200b';
+const CURSOR = ' ▌';
+const COLORS = { plain: 0x5865f2, success: 0x2e9e5b, warning: 0xe0a030 };
+const STYLES = { primary: ButtonStyle.Primary, danger: ButtonStyle.Danger } as const;
+
+/** Begins a button's `custom_id`. Buttons outlive releases, so these never change. */
+export const BUTTON_PREFIX = { click: 'click:', form: 'form:' };
+
+/** The request for one part from `layOut`. Every key is set, so that as an edit it replaces the whole message. */
+export function renderMessage(message: Outgoing, extraFlags = 0) {
+  const files: RawFile[] = message.file
+    ? [{ name: message.file.name, data: message.file.text, contentType: 'text/plain; charset=utf-8' }]
+    : [];
+  const body = {
+    content: message.title ? '' : renderContent(message),
+    embeds: message.title ? [renderEmbed(message)] : [],
+    components: renderRows(message.buttons ?? []),
+    attachments: files.map((file, index) => ({ id: String(index), filename: file.name })),
+    allowed_mentions: { parse: [] },
+    // The flag that stops links from unfurling would hide a card as well.
+    flags: (message.title ? 0 : MessageFlags.SuppressEmbeds) | extraFlags,
+  };
+  return { body, files };
+}
+
+/** Whether Discord takes the part as a whole. Its single texts are within their own limits already. */
+export function fitsOneMessage(message: Outgoing): boolean {
+  if (!message.title) return renderContent(message).length <= LIMITS.content;
+  const { title, description, footer, fields = [] } = renderEmbed(message);
+  const texts = [title, description, footer?.text, ...fields.flatMap(({ name, value }) => [name, value])];
+  return fields.length <= LIMITS.fields && texts.join('').length <= LIMITS.embedTotal;
+}
+
+/** Plain text as one line of Markdown. Addresses stay as they are: in a link, a backslash would show. */
+export function literal(text: string): string {
+  return oneLine(text)
+    .split(/(https?:\/\/[\w./?=&%#:~+-]+)/)
+    .map((piece, index) => (index % 2 ? piece : escapeMarkdown(piece)))
+    .join('');
+}
+
+/** Shortens plain text until it fits with its escapes. */
+export function shortenForMarkdown(text: string, limit: number): string {
+  let room = limit;
+  while (literal(shorten(text, room)).length > limit) room--;
+  return shorten(text, room);
+}
+
+function renderContent({ body = '', note, preview, buttons, file }: Outgoing): string {
+  const join = (text: string) => [text, note && `-# ${literal(note)}`].filter(Boolean).join('\n');
+  const text = withBacktickFences(body);
+  const marked = join(text + CURSOR);
+  const showsCursor = preview && /[^`~]$/.test(text) && marked.length <= LIMITS.content;
+  return (showsCursor ? marked : join(text)) || (buttons?.length || file ? '' : BLANK);
+}
+
+function renderEmbed({ title = '', url, body, fields, note, tone }: Outgoing): APIEmbed {
+  return {
+    title: literal(title),
+    url: url && linkable(url),
+    description: body && withBacktickFences(body),
+    color: COLORS[tone ?? 'plain'],
+    fields: fields?.map(({ name, value }) => ({
+      name: literal(name) || BLANK,
+      value: withBacktickFences(value) || BLANK,
+    })),
+    // Footers show no Markdown.
+    footer: note ? { text: note } : undefined,
+  };
+}
+
+/** Discord refuses the whole message over an address that it dislikes, such as one without a dot in its host. */
+function linkable(address: string): string | undefined {
+  if (!URL.canParse(address)) return undefined;
+  const { href, protocol, hostname } = new URL(address);
+  const encoded = href.replace(/[|^`{}[\]\\]|%(?![\da-f]{2})/gi, encodeURIComponent);
+  const taken = /^https?:$/.test(protocol) && /^[\w-]+(\.[\w-]+)+$/.test(hostname);
+  return taken && encoded.length <= LIMITS.url ? encoded : undefined;
+}
+
+/** Discord shows a code block only between exactly three backticks. The result is never longer. */
+function withBacktickFences(markdown: string): string {
+  const lines = markdown.split('\n');
+  let open: Fence | undefined;
+  let first = 0;
+  for (const [index, line] of lines.entries()) {
+    if (!open) {
+      open = openingFence(line);
+      first = index;
+    } else if (closesFence(line, open)) {
+      if (!lines.slice(first + 1, index).some((code) => code.includes('```'))) {
+        for (const at of [first, index]) lines[at] = lines[at]?.replace(/`{3,}|~{3,}/, '```') ?? '';
+      }
+      open = undefined;
+    }
+  }
+  return lines.join('\n');
+}
+
+function renderRows(buttons: OutgoingButton[]): APIActionRowComponent<APIButtonComponent>[] {
+  return inGroupsOf(LIMITS.buttonsPerRow, buttons).map((row) => ({
+    type: ComponentType.ActionRow,
+    components: row.map(({ id, label, style, opensForm }) => ({
+      type: ComponentType.Button,
+      custom_id: BUTTON_PREFIX[opensForm ? 'form' : 'click'] + id,
+      label: shorten(oneLine(label), LIMITS.buttonLabel) || '…',
+      style: style ? STYLES[style] : ButtonStyle.Secondary,
+    })),
+  }));
+}
+
+export function inGroupsOf<Item>(size: number, items: Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

@@ -1,0 +1,75 @@
+import { RESTJSONErrorCodes as Code, type REST, Routes } from 'discord.js';
+import type { Config } from '../../core/config.ts';
+import type { Log } from '../../core/log.ts';
+import { type Outgoing, type Surface, SurfaceError } from '../platform.ts';
+import { createRest, hasCode, idBefore, readHistory, readPage } from './api.ts';
+import { asSurfaceCall } from './failures.ts';
+import { layOut } from './lay-out.ts';
+import { identifiedSchema, isOrdinary } from './payloads.ts';
+import { renderMessage } from './render.ts';
+import { createThreads, reopening } from './threads.ts';
+
+/** Just under the five edits in five seconds that a channel allows. */
+const PREVIEW_INTERVAL_MS = 1100;
+
+export function createDiscordSurface({ config, log }: { config: Config; log: Log }): Surface {
+  const rest = createRest(config);
+  rest.on('rateLimited', ({ route, retryAfter }) => log.debug({ route, retryAfter }, 'Discord rate limit'));
+  let botId: string | undefined;
+
+  async function changeMessage(placeId: string, call: () => Promise<unknown>): Promise<void> {
+    try {
+      await reopening(rest, placeId, call);
+    } catch (error) {
+      if (!hasCode(error, Code.InvalidActionOnArchivedThread)) throw error;
+      throw new SurfaceError('message-gone', 'The thread is archived and could not be reopened');
+    }
+  }
+
+  return {
+    platform: 'discord',
+    previewIntervalMs: PREVIEW_INTERVAL_MS,
+    layOut,
+    threads: createThreads(rest),
+
+    post: (place, message, key) => asSurfaceCall(() => postMessage(rest, place.id, message, key)),
+
+    edit: (place, messageId, message) =>
+      asSurfaceCall(() =>
+        changeMessage(place.id, () =>
+          rest.patch(Routes.channelMessage(place.id, messageId), renderMessage(message)),
+        ),
+      ),
+
+    remove: (place, messageId) =>
+      asSurfaceCall(async () => {
+        try {
+          await changeMessage(place.id, () => rest.delete(Routes.channelMessage(place.id, messageId)));
+        } catch (error) {
+          if (!hasCode(error, Code.UnknownMessage, Code.UnknownChannel)) throw error;
+        }
+      }),
+
+    postedSince: (place, since) =>
+      asSurfaceCall(async () => {
+        botId ??= identifiedSchema.parse(await rest.get(Routes.user())).id;
+        const history = readHistory(idBefore(since.getTime()), (after) => readPage(rest, place.id, after));
+        const ids: string[] = [];
+        for await (const message of history) {
+          if (message.author.id === botId && isOrdinary(message)) ids.push(message.id);
+        }
+        return ids;
+      }),
+
+    showTyping: (place) =>
+      asSurfaceCall(async () => {
+        await rest.post(Routes.channelTyping(place.id));
+      }),
+  };
+}
+
+export async function postMessage(rest: REST, channelId: string, message: Outgoing, nonce: string) {
+  const { body, files } = renderMessage(message);
+  const request = { body: { ...body, nonce, enforce_nonce: true }, files };
+  return identifiedSchema.parse(await rest.post(Routes.channelMessages(channelId), request)).id;
+}
