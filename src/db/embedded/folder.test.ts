@@ -8,6 +8,8 @@ import { parseConfig } from '../../core/config.ts';
 import { restoreBackup, takeBackup } from '../backup/index.ts';
 import type { Database } from '../database.ts';
 import { selectRows } from '../raw-sql.ts';
+import { lockOrConnect } from './lock.ts';
+import { openChannel } from './protocol.ts';
 
 type Place = { env: Record<string, string> };
 
@@ -123,6 +125,18 @@ it('passes from a command to the bot and back without losing or repeating a writ
     const [row] = await selectRows<{ bytes: Buffer }>(db, sql`select ${bytes}::bytea as bytes`);
     expect(row?.bytes.equals(bytes)).toBe(true);
   }
+});
+
+it('refuses to work beside another release', async () => {
+  const install = await emptyHome();
+  onTestFinished(install.remove);
+  const found = await lockOrConnect(install.home);
+  if (!('lock' in found)) throw new Error('A new home was locked');
+  onTestFinished(found.lock.release);
+  found.lock.accept((socket) => {
+    const send = openChannel(socket, () => send({ type: 'welcome', role: 'bot', edition: 'older', pid: 42 }));
+  });
+  await expect(openInstall(install)).rejects.toThrow(/Another release of codde .*process 42/);
 });
 
 it('survives a first start that is killed, and then several at once', async () => {

@@ -3,13 +3,7 @@ import { UserError } from '../../core/errors.ts';
 import type { Role } from '../driver.ts';
 import { trackCalls } from './calls.ts';
 import { type Link, type LinkEvents, NotStartedError, type Result } from './link.ts';
-import {
-  type GuestMessage,
-  type HolderMessage,
-  openChannel,
-  PROTOCOL_VERSION,
-  type Request,
-} from './protocol.ts';
+import { EDITION, type GuestMessage, type HolderMessage, openChannel, type Request } from './protocol.ts';
 
 /** A holder that steps aside first finishes its transactions, which may take as long as their idle limit. */
 const WELCOME_TIMEOUT_MS = { command: 20_000, bot: 60_000 };
@@ -59,9 +53,9 @@ export function visit(
         refuse(
           `codde is already running on ${home} (process ${message.pid}). Stop it, or set another CODDE_HOME.`,
         );
-      } else if (message.version !== PROTOCOL_VERSION) {
+      } else if (message.edition !== EDITION) {
         refuse(
-          `Another release of codde has ${home} open (process ${message.pid}). Restart it and try again.`,
+          `Another release of codde has ${home} open (process ${message.pid}). Stop or restart it first.`,
         );
       } else {
         resolve({ ...linkOver(calls.call, send, socket), holderRole: message.role });
@@ -69,7 +63,7 @@ export function visit(
     });
     socket.on('close', () => end());
     if (socket.destroyed) end();
-    send({ type: 'hello', role, version: PROTOCOL_VERSION });
+    send({ type: 'hello', role });
   });
 }
 

@@ -6,13 +6,7 @@ import { failedReply } from './calls.ts';
 import { startEngine } from './engine.ts';
 import { type Link, type LinkEvents, NotStartedError, type Session } from './link.ts';
 import type { Lock } from './lock.ts';
-import {
-  type GuestMessage,
-  type HolderMessage,
-  openChannel,
-  PROTOCOL_VERSION,
-  type Request,
-} from './protocol.ts';
+import { EDITION, type GuestMessage, type HolderMessage, openChannel, type Request } from './protocol.ts';
 
 /** How long a guest has to read its last replies. */
 const PARTING_MS = 5000;
@@ -65,7 +59,7 @@ export async function hold(
       if (message.role === 'bot' && role !== 'bot') void leave(true);
       if (leaving) return;
       greeted.add(socket);
-      send({ type: 'welcome', role, version: PROTOCOL_VERSION, pid: process.pid });
+      send({ type: 'welcome', role, edition: EDITION, pid: process.pid });
     });
     sockets.set(socket, send);
     socket.on('close', () => {

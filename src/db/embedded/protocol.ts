@@ -1,22 +1,24 @@
 import type { Socket } from 'node:net';
 import { deserialize, serialize } from 'node:v8';
 import type { Role } from '../driver.ts';
+import { readMigrations } from '../migrations.ts';
 import type { Reply } from './calls.ts';
 import type { Notification, Statement } from './link.ts';
 
 /** Raise it when a message changes. `hello` and `welcome` must stay as they are, so that releases can tell. */
-export const PROTOCOL_VERSION = 1;
+const PROTOCOL_VERSION = 1;
+
+/** Only processes of one edition share a folder, so that none migrates the schema from under another. */
+export const EDITION = `${PROTOCOL_VERSION}/${readMigrations().at(-1)?.name}`;
 
 export type Request =
   { type: 'run'; statement: Statement; session?: number } | { type: 'reserve'; session: number };
 
 export type GuestMessage =
-  | { type: 'hello'; role: Role; version: number }
-  | (Request & { id: number })
-  | { type: 'release'; session: number };
+  { type: 'hello'; role: Role } | (Request & { id: number }) | { type: 'release'; session: number };
 
 export type HolderMessage =
-  | { type: 'welcome'; role: Role; version: number; pid: number }
+  | { type: 'welcome'; role: Role; edition: string; pid: number }
   | Reply
   | { type: 'notification'; notification: Notification }
   /** Every request that has no reply by now was never started. */
