@@ -52,10 +52,10 @@ export async function restoreBackup(options: {
 
   const driver = await connect(config, log, 'command');
   try {
-    if (await driver.isBotRunning()) {
-      throw new UserError('The bot is running on this data. Stop `codde start`, then restore.');
-    }
     return await driver.db.transaction(async (tx) => {
+      if (await driver.isBotRunning()) {
+        throw new UserError('The bot is running on this data. Stop `codde start`, then restore.');
+      }
       await lockSchema(tx);
       const isNew = (await pendingMigrations(tx, migrations)).length === migrations.length;
       if (isNew) await refuseForeignTables(tx);
