@@ -69,6 +69,8 @@ export function defer(
     }
     // In a server an ordinary message would show the answer to everyone.
     if (!isDirect) return undefined;
+    // The remaining parts go the same way, to keep their order.
+    open = false;
     const nonce = `${id}-${sent++}`;
     return insist(() => postMessage(rest, interaction.channel.id, part, nonce));
   }

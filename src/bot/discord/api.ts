@@ -12,6 +12,7 @@ import type { Config } from '../../core/config.ts';
 import { UserError } from '../../core/errors.ts';
 import { LIMITS } from './limits.ts';
 import { type Message, messageSchema } from './payloads.ts';
+import { makeRequest } from './transport.ts';
 
 const REQUEST_TIMEOUT_MS = 15_000;
 const MAX_RENAME_WAIT_MS = 2000;
@@ -24,6 +25,7 @@ export function tokenOf(config: Config): string {
 export function restOptions(config: Config): Partial<RESTOptions> {
   return {
     api: config.DISCORD_API_URL,
+    makeRequest,
     timeout: REQUEST_TIMEOUT_MS,
     // After a 5xx or a time-out the call may have taken effect, so only the caller can know whether to repeat it.
     retries: 0,
@@ -44,9 +46,9 @@ export function hasCode(error: unknown, ...codes: number[]): boolean {
   return error instanceof DiscordAPIError && codes.includes(Number(error.code));
 }
 
-/** Discord understood the call and said no. A rejected token is not that: the call can succeed with a new one. */
+/** Discord understood the call and said no. A proxy's error page is not that, and neither is a rejected token. */
 export function isRefusal(error: unknown): error is DiscordAPIError {
-  return error instanceof DiscordAPIError && error.status !== 401 && error.status !== 408;
+  return error instanceof DiscordAPIError && typeof error.code === 'number' && error.status !== 401;
 }
 
 /** Three tries, for a call that is safe to repeat. */

@@ -110,7 +110,7 @@ describe.concurrent('commands', () => {
     for (const chat of [dm, channel]) (await chat.command('help')).expire();
     open();
     await t.expect.poll(() => intake.events).toHaveLength(2);
-    t.expect(dm.text()).toBe('Private');
+    t.expect(dm.last().text).toBe('Private');
     t.expect(channel.text()).toBe('');
   });
 });

@@ -13,22 +13,34 @@ const MAX_NOTE = 990;
 const CONTINUED = ' (continued)';
 const IN_FILE = 'The whole text is in the attached file.';
 
-/** One to eight messages. A card that needs more becomes its first message and a file. */
-export function layOut(card: Outgoing): Outgoing[] {
+/** One to `most` messages. A card that needs more keeps its first ones, and ends with all its text as a file. */
+export function layOut(card: Outgoing, most = MAX_MESSAGES): Outgoing[] {
   const title = oneLine(card.title ?? '');
   const note = oneLine(card.note ?? '');
   const { parts, blank } = title ? layOutFramed(card, title) : layOutPlain(card);
   const whole = finish(parts, blank, { ...card, note });
-  if (whole.length <= MAX_MESSAGES) return whole;
+  if (whole.length <= most) return whole;
   // A preview stands still rather than upload a file with every edit.
-  if (card.preview) return whole.slice(0, MAX_MESSAGES);
+  if (card.preview) return whole.slice(0, most);
 
   const text = [title && `# ${title}`, asMarkdown(card), note, card.file?.text].filter(Boolean).join('\n\n');
-  return finish(parts.slice(0, 1), blank, {
-    note: note.length + IN_FILE.length < MAX_NOTE ? `${IN_FILE} ${note}`.trim() : IN_FILE,
-    buttons: card.buttons?.slice(0, MAX_BUTTONS * (MAX_MESSAGES - 1)),
-    file: { name: 'reply.md', text },
-  });
+  const ending = finish(
+    [{}],
+    {},
+    {
+      note: note.length + IN_FILE.length < MAX_NOTE ? `${IN_FILE} ${note}`.trim() : IN_FILE,
+      buttons: card.buttons?.slice(0, MAX_BUTTONS * most),
+      file: { name: 'reply.md', text },
+    },
+  );
+  return [...parts.slice(0, most - ending.length), ...ending];
+}
+
+/** One message's worth of a card without its frame, for where the bot may not use embeds. */
+export function unframe({ title = '', url, body = '', ...rest }: Outgoing): Outgoing {
+  const heading = [`**${literal(title)}**`, url].filter(Boolean).join('\n');
+  const [message = {}] = layOut({ ...rest, body: `${heading}\n${body}`.trim() }, 1);
+  return message;
 }
 
 interface Draft {

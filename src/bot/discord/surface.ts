@@ -4,13 +4,14 @@ import type { Log } from '../../core/log.ts';
 import { type Outgoing, type Surface, SurfaceError } from '../platform.ts';
 import { createRest, hasCode, idBefore, readHistory, readPage } from './api.ts';
 import { asSurfaceCall } from './failures.ts';
-import { layOut } from './lay-out.ts';
+import { layOut, unframe } from './lay-out.ts';
 import { identifiedSchema, isOrdinary } from './payloads.ts';
 import { renderMessage } from './render.ts';
 import { createThreads, reopening } from './threads.ts';
 
 /** Just under the five edits in five seconds that a channel allows. */
 const PREVIEW_INTERVAL_MS = 1100;
+const NO_FILES = 'The rest is a file, which I may not send here. Ask an admin to allow me Attach Files.';
 
 export function createDiscordSurface({ config, log }: { config: Config; log: Log }): Surface {
   const rest = createRest(config);
@@ -29,15 +30,17 @@ export function createDiscordSurface({ config, log }: { config: Config; log: Log
   return {
     platform: 'discord',
     previewIntervalMs: PREVIEW_INTERVAL_MS,
-    layOut,
+    layOut: (card) => layOut(card),
     threads: createThreads(rest),
 
     post: (place, message, key) => asSurfaceCall(() => postMessage(rest, place.id, message, key)),
 
     edit: (place, messageId, message) =>
       asSurfaceCall(() =>
-        changeMessage(place.id, () =>
-          rest.patch(Routes.channelMessage(place.id, messageId), renderMessage(message)),
+        withinPermissions(message, (allowed) =>
+          changeMessage(place.id, () =>
+            rest.patch(Routes.channelMessage(place.id, messageId), renderMessage(allowed)),
+          ),
         ),
       ),
 
@@ -68,8 +71,26 @@ export function createDiscordSurface({ config, log }: { config: Config; log: Log
   };
 }
 
-export async function postMessage(rest: REST, channelId: string, message: Outgoing, nonce: string) {
-  const { body, files } = renderMessage(message);
-  const request = { body: { ...body, nonce, enforce_nonce: true }, files };
-  return identifiedSchema.parse(await rest.post(Routes.channelMessages(channelId), request)).id;
+export function postMessage(rest: REST, channelId: string, message: Outgoing, nonce: string) {
+  return withinPermissions(message, async (allowed) => {
+    const { body, files } = renderMessage(allowed);
+    const request = { body: { ...body, nonce, enforce_nonce: true }, files };
+    return identifiedSchema.parse(await rest.post(Routes.channelMessages(channelId), request)).id;
+  });
+}
+
+/** Many servers allow text but no embeds or files. There a card goes unframed, and a file is named as missing. */
+async function withinPermissions<Result>(
+  message: Outgoing,
+  send: (allowed: Outgoing) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await send(message);
+  } catch (error) {
+    if (!hasCode(error, Code.MissingPermissions)) throw error;
+    if (message.title) return withinPermissions(unframe(message), send);
+    if (!message.file) throw error;
+    const [excused = {}] = layOut({ ...message, file: undefined, note: NO_FILES });
+    return send(excused);
+  }
 }

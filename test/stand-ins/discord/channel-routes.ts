@@ -40,6 +40,11 @@ export function channelRoutes(world: World) {
     requirePermission(world, channel, isThread(channel) ? 'SendMessagesInThreads' : 'SendMessages');
   }
 
+  function requireRich(channel, { embeds, files }) {
+    if (embeds.length > 0) requirePermission(world, channel, 'EmbedLinks');
+    if (files.length > 0) requirePermission(world, channel, 'AttachFiles');
+  }
+
   function startThread(parent, type, fields) {
     const types = {
       [CHANNEL.text]: [CHANNEL.publicThread, CHANNEL.privateThread],
@@ -97,8 +102,7 @@ export function channelRoutes(world: World) {
       checkText(String(nonce ?? ''), 'nonce', 25);
       const contents = contentsFrom(world, request);
       demand(!(contents.flags & FLAGS.ephemeral), 'only answers to interactions can be ephemeral');
-      if (contents.embeds.length > 0) requirePermission(world, channel, 'EmbedLinks');
-      if (contents.files.length > 0) requirePermission(world, channel, 'AttachFiles');
+      requireRich(channel, contents);
       // A nonce is the author's, across channels, and outlives its message.
       const earlier = enforce_nonce && nonces.get(nonce);
       if (earlier && Date.now() - earlier.at < NONCE_LIFE_MS) return messagePayload(world, earlier);
@@ -115,7 +119,9 @@ export function channelRoutes(world: World) {
       if (message.author !== world.bot)
         throw new Refusal(403, 50005, 'Cannot edit a message authored by another user', true);
       requireUnarchived(message.channel);
-      revise(message, contentsFrom(world, request, message));
+      const contents = contentsFrom(world, request, message);
+      requireRich(message.channel, contents);
+      revise(message, contents);
       return messagePayload(world, message);
     },
 

@@ -22,6 +22,8 @@ export type Fault =
   | 'drop-after'
   | 'hang'
   | 'hang-after'
+  /** A 403 in HTML, from something in front of Discord. */
+  | 'proxy-page'
   | { status: number; code: number };
 
 export const KINDS = {

@@ -77,6 +77,7 @@ export function createHandler(world: World, routes, faults, calls: Call[]) {
     if (String(fault).startsWith('hang')) return;
     if (String(fault).startsWith('drop')) return void response.destroy();
     if (fault === 429) reply = rateLimited(INJECTED_WAIT_MS, {});
+    else if (fault === 'proxy-page') reply = { status: 403, bytes: '<h1>Access denied</h1>' };
     else if (typeof fault === 'object')
       reply = { status: fault.status, json: { code: fault.code, message: 'Injected' } };
     else if (fault) reply = { status: 500, json: { code: 0, message: '500: Internal Server Error' } };

@@ -73,3 +73,10 @@ export async function startRig({ expect, onTestFinished }: TestContext, options:
     },
   };
 }
+
+/** A private thread of the owner's, in a new channel. */
+export async function startThread({ discord, surface }, name = 'A paper') {
+  const channel = discord.addChannel();
+  await surface.threads.open(channel.place, { name, senderId: discord.owner.id });
+  return { channel, thread: channel.threads()[0] };
+}
