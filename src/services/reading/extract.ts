@@ -2,7 +2,7 @@ import type { Reading } from '../../core/reading.ts';
 import { assemble } from './assemble.ts';
 import { type Leads, lengthOf, type Parsed, unreadable } from './blocks.ts';
 import { decode } from './decode.ts';
-import type { Limits } from './limits.ts';
+import { type Limits, tooMuchText } from './limits.ts';
 import { isPdf, looksBinary, looksLikeHtml, whyForeign } from './sniff.ts';
 
 export interface Material {
@@ -26,12 +26,9 @@ export async function extract(material: Material, limits: Limits): Promise<Extra
   return { reading: assemble(parsed, material.name), leads: parsed.leads ?? {} };
 }
 
-const tooMuchText = ({ maxCharacters }: Limits) =>
-  unreadable(`it has more text than the limit of ${maxCharacters.toLocaleString('en')} characters`);
-
 // Each parser is loaded when first needed, so that a page does not wait for the PDF library.
 async function parse({ bytes, name, contentType, url }: Material, limits: Limits): Promise<Parsed> {
-  if (isPdf(bytes)) return (await import('./pdf/index.ts')).parsePdf(bytes, limits.maxPages);
+  if (isPdf(bytes)) return (await import('./pdf/index.ts')).parsePdf(bytes, limits);
   const foreign = whyForeign(bytes);
   if (foreign) return unreadable(foreign);
 

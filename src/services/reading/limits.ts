@@ -1,4 +1,5 @@
 import { MAX_SOURCE_BYTES } from '../../core/reading.ts';
+import { unreadable } from './blocks.ts';
 
 /** docs/reading.md states these. */
 export const LIMITS = {
@@ -15,3 +16,6 @@ export const LIMITS = {
 };
 
 export type Limits = typeof LIMITS;
+
+export const tooMuchText = ({ maxCharacters }: Limits) =>
+  unreadable(`it has more text than the limit of ${maxCharacters.toLocaleString('en')} characters`);

@@ -1,7 +1,7 @@
 import { Readability } from '@mozilla/readability';
 import { lengthOf } from '../blocks.ts';
+import { lettersOf } from '../letters.ts';
 import { all, tagOf, textOf } from './dom.ts';
-import { lettersOf } from './title.ts';
 import { type HtmlBlock, toBlocks } from './to-blocks.ts';
 
 const HEADINGS = 'h1, h2, h3, h4, h5, h6';

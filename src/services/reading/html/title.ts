@@ -1,8 +1,7 @@
+import { lettersOf } from '../letters.ts';
 import { all, metaOf, textOf } from './dom.ts';
 
 const SEPARATOR = /\s+(?:[|\-–—·•»«/\\]|::|--)\s+|\s*[|｜]\s*/g;
-
-export const lettersOf = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 /** The page's own title, without the name of its site. */
 export function titleOf(document: Document, url?: string): string | null {
