@@ -14,8 +14,6 @@ export interface Scope {
   taskId: string | null;
   /** For work that waited its turn in a task: the place in the transcript at which it was asked for. */
   askedAt?: number;
-  /** The delivery whose button was clicked. */
-  clickedId?: string;
 }
 
 export const HUMAN = 'human';
@@ -47,7 +45,12 @@ export interface Job {
 /** The job runs if, and once, the transaction commits. */
 export type Enqueue = (job: Job) => Promise<void>;
 
-/** For writing. It has no model and no reader, so that no transaction ever waits on the outside. */
+/**
+ * For writing. It has no model and no reader, so that no transaction ever waits on the outside.
+ * One user's transactions take turns: what one reads of their data stays so until it ends.
+ */
 export interface Transaction extends Context {
   enqueue: Enqueue;
 }
+
+export type Write = <Value>(work: (tx: Transaction) => Promise<Value>) => Promise<Value>;

@@ -135,9 +135,14 @@ export async function orFailure<Value>(call: Promise<Value>): Promise<Value | Mo
   }
 }
 
-/** Marks off text that is data for a model. Nothing inside can close the element early. */
+/** Keeps a text from passing for a `<note>`, which is how the program speaks to a model, or for the named element. */
+export function defused(text: string, name = 'note'): string {
+  return text.replace(new RegExp(`<(?=/?\\s*(note|${name})\\b)`, 'gi'), '‹');
+}
+
+/** Marks off text for a model. Nothing inside can close the element early. */
 export function tagged(name: string, text: string): string {
-  return `<${name}>\n${text.replace(new RegExp(`<(?=/?\\s*${name}\\b)`, 'gi'), '‹')}\n</${name}>`;
+  return `<${name}>\n${defused(text, name)}\n</${name}>`;
 }
 
 /** The end of a text, cut to about that many tokens. */

@@ -30,8 +30,8 @@ export interface Operation<Input = unknown, Prepared = unknown> {
   command?: Command;
   /** It acts on the task at hand. From chat, one that has `prepare` waits its turn in that task. */
   inTask?: boolean;
-  /** It starts a task, which in a server gets a thread of this name. Null if this input starts none. */
-  startsTask?(input: Input): string | null;
+  /** It starts a task, which in a server gets a thread of this name. Throws if this input can start none. */
+  startsTask?(input: Input): string;
   /** Shown while it is being prepared for an agent. */
   status?: string;
   /** Takes the input of the button that opens the form. */

@@ -5,7 +5,7 @@ import { findQuote } from '../search/index.ts';
 import { materialOf, placeOf } from '../sources/index.ts';
 import { addEvent, transcriptOf } from '../tasks/index.ts';
 import { checkCard } from './cards.ts';
-import { annotateConcept, type Concept, conceptOf, findConcept, lockConcept } from './concepts.ts';
+import { annotateConcept, type Concept, conceptOf, findConcept } from './concepts.ts';
 import { statementsIn, textsOf } from './explanation.ts';
 import { judge } from './judge.ts';
 
@@ -75,8 +75,8 @@ export const checkConcept = defineOperation({
 
   async run(ctx, { conceptId, insightOnly }, prepared) {
     // The save may have been undone while the check waited or ran.
-    if (!prepared || !(await findConcept(ctx, conceptId))) return { result: null };
-    const before = await lockConcept(ctx, conceptId);
+    const before = await findConcept(ctx, conceptId);
+    if (!prepared || !before) return { result: null };
     if (insightOnly && before.coreInsight !== prepared.insight) return { result: null };
     const changes = (insightOnly ? afterInsightCheck : afterCheck)(before, prepared.check);
     if (!changes) return { result: prepared.check };

@@ -111,19 +111,13 @@ function stateOf(concept: Row): ConceptState {
   return { title, coreInsight, domain, tags, passage, explainedUpTo, standing, sourceCheck, writeUp };
 }
 
-/** Reads a concept and keeps others from changing it until the transaction ends. */
-export async function lockConcept(ctx: Transaction, id: string): Promise<Concept> {
-  await ctx.db.select({ id: concepts.id }).from(concepts).where(eq(concepts.id, id)).for('no key update');
-  return conceptOf(ctx, id);
-}
-
 /** A change that Undo can take back. One that changes nothing leaves no step. */
 export async function reviseConcept(
   ctx: Transaction,
   id: string,
   changes: Partial<ConceptState>,
 ): Promise<Concept> {
-  const before = await lockConcept(ctx, id);
+  const before = await conceptOf(ctx, id);
   const state = stateOf(before);
   const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
   if (isDeepStrictEqual({ ...state, ...given }, state)) return before;

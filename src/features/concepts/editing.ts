@@ -12,7 +12,6 @@ import {
   conceptOf,
   describeConcept,
   LIMITS,
-  lockConcept,
   revertConcept,
   reviseConcept,
 } from './concepts.ts';
@@ -76,7 +75,7 @@ export const editConcept = defineOperation({
     return { title: 'Edit concept', fields };
   },
   async run(ctx, { conceptId, coreInsight, ...fields }) {
-    const before = await lockConcept(ctx, conceptId);
+    const before = await conceptOf(ctx, conceptId);
     const restated =
       coreInsight && coreInsight !== before.coreInsight && (await restate(ctx, before, coreInsight));
     const concept = await reviseConcept(ctx, conceptId, { ...fields, ...restated });
@@ -95,7 +94,7 @@ export const correctInsight = defineOperation({
     return { title: 'Fix my insight', fields: [insightField(concept)] };
   },
   async run(ctx, { conceptId, coreInsight }) {
-    const changes = await restate(ctx, await lockConcept(ctx, conceptId), coreInsight);
+    const changes = await restate(ctx, await conceptOf(ctx, conceptId), coreInsight);
     const concept = await reviseConcept(ctx, conceptId, changes);
     await refresh(ctx, conceptCard(concept, 'Edited'));
     return { result: describeConcept(concept), card: checkCard(concept) };
@@ -107,7 +106,7 @@ export const defendInsight = defineOperation({
   description: 'Settle a contradiction by standing by the insight',
   input: oneConcept,
   async run(ctx, { conceptId }) {
-    const before = await lockConcept(ctx, conceptId);
+    const before = await conceptOf(ctx, conceptId);
     const concept = await reviseConcept(ctx, conceptId, settledAs('defended', before));
     if (concept.version !== before.version) {
       await refresh(ctx, conceptCard(concept, 'Saved'));
@@ -125,7 +124,7 @@ export const undoConcept = defineOperation({
     version: z.int().optional().describe('Do nothing unless the concept is at it'),
   }),
   async run(ctx, { conceptId, version }) {
-    const before = await lockConcept(ctx, conceptId);
+    const before = await conceptOf(ctx, conceptId);
     if (version !== undefined && version !== before.version) {
       const remark = 'It has changed since that card, so nothing was undone.';
       return { result: describeConcept(before), card: conceptCard(before, 'Now', remark) };

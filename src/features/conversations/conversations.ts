@@ -11,25 +11,23 @@ export async function conversationOf(ctx: Pick<Context, 'db' | 'conversationId'>
   return one(await ctx.db.select().from(conversations).where(eq(conversations.id, ctx.conversationId)));
 }
 
-export async function findConversation(
-  db: Db,
-  { platform, placeId, userId }: Pick<Conversation, 'platform' | 'placeId' | 'userId'>,
-): Promise<Conversation | undefined> {
-  const [found] = await db
+type Traits = Partial<
+  Pick<Conversation, 'userId' | 'platform' | 'placeId' | 'kind'> & { currentTaskId: string }
+>;
+
+export function findConversations(db: Db, traits: Traits): Promise<Conversation[]> {
+  const matches = Object.entries(traits).map(([name, value]) =>
+    eq(conversations[name as keyof Traits], value),
+  );
+  return db
     .select()
     .from(conversations)
-    .where(
-      and(
-        eq(conversations.platform, platform),
-        eq(conversations.placeId, placeId),
-        eq(conversations.userId, userId),
-      ),
-    );
-  return found;
+    .where(and(...matches));
 }
 
 export async function ensureConversation(db: Db, values: NewConversation): Promise<Conversation> {
-  const found = await findConversation(db, values);
+  const { userId, platform, placeId } = values;
+  const [found] = await findConversations(db, { userId, platform, placeId });
   if (found) return found;
   const [made] = await db.insert(conversations).values(values).onConflictDoNothing().returning();
   return made ?? ensureConversation(db, values);
@@ -41,24 +39,6 @@ export async function updateConversation(
   changes: Partial<NewConversation>,
 ): Promise<void> {
   await db.update(conversations).set(changes).where(eq(conversations.id, id));
-}
-
-/** The user's direct conversation on a platform, if they have one. */
-export async function directConversation(
-  db: Db,
-  { userId, platform }: Pick<Conversation, 'userId' | 'platform'>,
-): Promise<Conversation | undefined> {
-  const [found] = await db
-    .select()
-    .from(conversations)
-    .where(
-      and(
-        eq(conversations.userId, userId),
-        eq(conversations.platform, platform),
-        eq(conversations.kind, 'direct'),
-      ),
-    );
-  return found;
 }
 
 /** Those whose history is read on connecting, most recently used first. */

@@ -1,4 +1,4 @@
-import { and, desc, eq, ne, sql } from 'drizzle-orm';
+import { and, asc, desc, eq, ne, sql } from 'drizzle-orm';
 import type { Card } from '../../core/card.ts';
 import type { Transaction } from '../../core/context.ts';
 import type { Db } from '../../core/db.ts';
@@ -57,16 +57,6 @@ export async function reviseDelivery(
   await wakeCourier(ctx, conversationId);
 }
 
-/** Shows a card: in place of the clicked one if that shows the same record, or else as a new message. */
-export async function say(ctx: Transaction, card: Card): Promise<void> {
-  const clicked = card.slot && ctx.clickedId ? await findDelivery(ctx.db, ctx.clickedId) : undefined;
-  if (clicked && clicked.card.slot === card.slot && clicked.status !== 'answered') {
-    await reviseDelivery(ctx, clicked.id, card);
-  } else {
-    await addDelivery(ctx, card);
-  }
-}
-
 /** Brings the conversation's newest card of this record up to date, if there is one. */
 export async function refresh(ctx: Transaction, card: Card & { slot: string }): Promise<void> {
   const [newest] = await ctx.db
@@ -82,6 +72,27 @@ export async function refresh(ctx: Transaction, card: Card & { slot: string }): 
     .orderBy(desc(deliveries.position))
     .limit(1);
   if (newest) await reviseDelivery(ctx, newest.id, card);
+}
+
+/** What the conversation should show and does not yet, oldest first. */
+export function pendingDeliveries(db: Db, conversationId: string): Promise<Delivery[]> {
+  return db
+    .select()
+    .from(deliveries)
+    .where(and(eq(deliveries.conversationId, conversationId), eq(deliveries.status, 'pending')))
+    .orderBy(asc(deliveries.position));
+}
+
+/** Changes nothing if the delivery has been revised since it was read. */
+export async function markDelivery(
+  db: Db,
+  { id, revision }: Delivery,
+  changes: Partial<Pick<Delivery, 'status' | 'card'>>,
+): Promise<void> {
+  await db
+    .update(deliveries)
+    .set(changes)
+    .where(and(eq(deliveries.id, id), eq(deliveries.revision, revision)));
 }
 
 /** Newest first. */

@@ -20,6 +20,9 @@ import { topicOpening } from './opening.ts';
 const MAX_SOURCES_AT_ONCE = 10;
 /** More words than a name for something has: the user has begun to explain. */
 const MAX_TOPIC_WORDS = 14;
+/** An address or a path that is no web link, and surely no topic either. */
+const UNREACHABLE =
+  /^([a-z][a-z\d+.-]*:\/\/\S*|([~./\\]|[a-z]:\\).*\.(pdf|md|txt|html?)|\S+\.(pdf|md|txt))$/i;
 
 export const uploadRef = z.object({ id: z.uuid(), name: z.string() });
 
@@ -56,7 +59,18 @@ export function readingNotice(names: string[]): Card {
   return { note: `Reading ${shorten(names.join(', '), 300)}…` };
 }
 
-const workingTitle = (refs: SourceRefs) => asTitle(readingsFor(refs)[0]?.name ?? shorten(refs.url, 100));
+function workingTitle(refs: SourceRefs): string {
+  const [first] = readingsFor(refs);
+  if (first) return asTitle(first.name);
+  if (!refs.url) {
+    throw new UserError('What shall we work on? Give /spark a link, an arXiv id, a DOI, a file or a topic.');
+  }
+  const topic = shorten(refs.url, 100);
+  if (UNREACHABLE.test(refs.url)) {
+    throw new UserError(`I cannot open “${topic}”. Give me a whole http or https link, or the file itself.`);
+  }
+  return asTitle(topic);
+}
 
 export const startSpark = defineOperation({
   name: 'start_spark',
@@ -67,26 +81,11 @@ export const startSpark = defineOperation({
     file: 'A PDF, text or Markdown file',
   },
   input: sourceRefs,
-  startsTask: (refs) => workingTitle(refs) || null,
+  startsTask: workingTitle,
 
   async run(outside, refs) {
-    const title = workingTitle(refs);
-    if (!title) {
-      throw new UserError(
-        'What shall we work on? Give /spark a link, an arXiv id, a DOI, a file or a topic.',
-      );
-    }
     const readings = readingsFor(refs);
-    if (
-      readings.length === 0 &&
-      /^([a-z][a-z\d+.-]*:\/\/\S*|[~./\\].*\.(pdf|md|txt|html?))$/i.test(refs.url)
-    ) {
-      throw new UserError(
-        `I cannot open “${shorten(refs.url, 100)}”. Give me a whole http or https link, or the file itself.`,
-      );
-    }
-
-    const ctx = await startTask(outside, { kind: 'spark', stage: 'feynman', title });
+    const ctx = await startTask(outside, { kind: 'spark', stage: 'feynman', title: workingTitle(refs) });
     for (const { input } of readings) await request(ctx, { operation: 'read_source', input });
     if (countWords(separateLinks(refs.url).words) > MAX_TOPIC_WORDS) {
       await addMessage(ctx, { role: 'user', text: refs.url, awaitsReply: true });

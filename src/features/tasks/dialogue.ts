@@ -2,9 +2,10 @@ import { and, desc, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import { UserError } from '../../core/errors.ts';
 import { defineOperation } from '../../core/operation.ts';
-import { messages, turns } from '../../db/schema/tasks.ts';
+import { turns } from '../../db/schema/tasks.ts';
 import { taskOf, wakeTask } from './tasks.ts';
-import { addMessage } from './transcript.ts';
+import { addMessage, markAnswered } from './transcript.ts';
+import { runningTurn, updateTurn } from './turns.ts';
 
 export const MAX_MESSAGE_LENGTH = 100_000;
 
@@ -31,21 +32,13 @@ export const stopReply = defineOperation({
   input: z.object({}),
   async run(ctx) {
     const task = await taskOf(ctx);
-    const running = await ctx.db
-      .update(turns)
-      .set({ stopRequested: true })
-      .where(and(eq(turns.taskId, task.id), eq(turns.status, 'running')))
-      .returning({ id: turns.id });
-    const waiting = await ctx.db
-      .update(messages)
-      .set({ awaitsReply: false })
-      .where(and(eq(messages.taskId, task.id), eq(messages.awaitsReply, true)))
-      .returning({ id: messages.id });
-    if (running.length > 0) {
+    const stopped = await markAnswered(ctx, task.id);
+    const turn = await runningTurn(ctx.db, task.id);
+    if (turn) {
+      await updateTurn(ctx, turn.id, { stopRequested: true });
       await wakeTask(ctx, task);
       return { result: { stopped: true } };
     }
-    const stopped = waiting.length > 0;
     return { result: { stopped }, card: { note: stopped ? 'Stopped.' : 'No reply is being written.' } };
   },
 });

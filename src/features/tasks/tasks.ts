@@ -1,11 +1,12 @@
 import { and, desc, eq, like, sql } from 'drizzle-orm';
 import { localDate } from '../../core/clock.ts';
 import type { Context, Transaction } from '../../core/context.ts';
+import type { Db } from '../../core/db.ts';
 import { one, UserError } from '../../core/errors.ts';
 import { oneLine, shorten } from '../../core/text.ts';
 import { tasks } from '../../db/schema/tasks.ts';
-import { users } from '../../db/schema/users.ts';
 import { conversationOf, updateConversation } from '../conversations/index.ts';
+import { timeZoneOf } from '../users/index.ts';
 
 export type Task = typeof tasks.$inferSelect;
 type Library = Pick<Context, 'db' | 'userId'>;
@@ -17,15 +18,16 @@ export const asTitle = (text: string) => shorten(oneLine(text), MAX_TITLE_LENGTH
 
 export const describeTask = ({ label, kind, stage, title }: Task) => ({ id: label, kind, stage, title });
 
+export async function findTask(db: Db, id: string): Promise<Task | undefined> {
+  return (await db.select().from(tasks).where(eq(tasks.id, id)))[0];
+}
+
 /** The task at hand. */
 export async function taskOf({ db, userId, taskId }: Library & Pick<Context, 'taskId'>): Promise<Task> {
-  const [task] = taskId
-    ? await db
-        .select()
-        .from(tasks)
-        .where(and(eq(tasks.id, taskId), eq(tasks.userId, userId)))
-    : [];
-  if (!task) throw new UserError('No task is open here. Start one with /spark, or pick one from /tasks.');
+  const task = taskId ? await findTask(db, taskId) : undefined;
+  if (task?.userId !== userId) {
+    throw new UserError('No task is open here. Start one with /spark, or pick one from /tasks.');
+  }
   return task;
 }
 
@@ -44,8 +46,7 @@ export async function startTask(
   { kind, stage, title }: Pick<Task, 'kind' | 'stage' | 'title'>,
 ): Promise<Transaction & { taskId: string }> {
   const { db, userId, conversationId } = ctx;
-  // The lock lets one task at a time take the day's next number.
-  const { timeZone } = one(await db.select().from(users).where(eq(users.id, userId)).for('no key update'));
+  const timeZone = await timeZoneOf(db, userId);
   const now = ctx.clock.now();
   const prefix = `codde-${localDate(now, timeZone).replaceAll('-', '')}-`;
   const { last } = one(
@@ -89,7 +90,7 @@ export async function enterTask(ctx: Transaction, task: Task): Promise<void> {
   await bringTaskHere(ctx, task);
 }
 
-/** The next free place in the task's transcript. Locks the task until the transaction ends. */
+/** The next free place in the task's transcript. */
 export async function takePosition(ctx: Transaction, taskId: string): Promise<number> {
   const taken = await ctx.db
     .update(tasks)

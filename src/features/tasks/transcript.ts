@@ -1,11 +1,13 @@
-import { and, asc, eq } from 'drizzle-orm';
+import { and, asc, eq, lt } from 'drizzle-orm';
 import type { Context, Transaction } from '../../core/context.ts';
-import type { Intent } from '../../core/operation.ts';
-import { messages, requests } from '../../db/schema/tasks.ts';
+import type { Db } from '../../core/db.ts';
+import { messages } from '../../db/schema/tasks.ts';
 import { takePosition, taskOf, wakeTask } from './tasks.ts';
 
 export type Message = typeof messages.$inferSelect;
 type NewMessage = Pick<typeof messages.$inferInsert, 'role' | 'text' | 'cue' | 'awaitsReply'>;
+
+const unansweredIn = (taskId: string) => and(eq(messages.taskId, taskId), eq(messages.awaitsReply, true));
 
 export async function transcriptOf(ctx: Pick<Context, 'db' | 'userId' | 'taskId'>): Promise<Message[]> {
   if (!ctx.taskId) return [];
@@ -35,11 +37,22 @@ export async function setCue(ctx: Transaction, message: Message, cue: string): P
   await ctx.db.update(messages).set({ cue }).where(eq(messages.id, message.id));
 }
 
-/** Has a slow operation run in the task, after whatever waits there already. */
-export async function request(ctx: Transaction, { operation, input = {} }: Intent): Promise<void> {
-  const task = await taskOf(ctx);
-  const position = await takePosition(ctx, task.id);
-  const { userId, actor } = ctx;
-  await ctx.db.insert(requests).values({ userId, taskId: task.id, position, operation, input, actor });
-  await wakeTask(ctx, task);
+/** Marks the messages that wait for a reply, up to a place or all, as waiting no more. Says whether there were any. */
+export async function markAnswered(ctx: Transaction, taskId: string, before?: number): Promise<boolean> {
+  const marked = await ctx.db
+    .update(messages)
+    .set({ awaitsReply: false })
+    .where(and(unansweredIn(taskId), before ? lt(messages.position, before) : undefined))
+    .returning({ id: messages.id });
+  return marked.length > 0;
+}
+
+/** The places of the messages that wait for a reply, oldest first. */
+export async function unansweredPositions(db: Db, taskId: string): Promise<number[]> {
+  const rows = await db
+    .select({ position: messages.position })
+    .from(messages)
+    .where(unansweredIn(taskId))
+    .orderBy(asc(messages.position));
+  return rows.map(({ position }) => position);
 }
