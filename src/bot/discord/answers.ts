@@ -14,10 +14,16 @@ import { type Interaction, identifiedSchema } from './payloads.ts';
 import { renderMessage } from './render.ts';
 import { postMessage } from './surface.ts';
 
+/** Half of what Discord allows, so that a try on a dead connection leaves time for another. */
+const FIRST_TRY_MS = 1500;
+
 /** Sends the one first response that an interaction takes. Never rejects; says whether it stands. */
 export async function acknowledge({ rest, log }: Context, { id, token }: Interaction, body: object) {
+  const deadlines = [AbortSignal.timeout(FIRST_TRY_MS)];
   try {
-    await insist(() => rest.post(Routes.interactionCallback(id, token), { body, auth: false }));
+    await insist(() =>
+      rest.post(Routes.interactionCallback(id, token), { body, auth: false, signal: deadlines.pop() }),
+    );
     return true;
   } catch (error) {
     if (hasCode(error, Code.InteractionHasAlreadyBeenAcknowledged)) return true;

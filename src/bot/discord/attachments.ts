@@ -1,8 +1,10 @@
+import { fetch } from 'undici';
 import { UserError } from '../../core/errors.ts';
 import { MAX_SOURCE_BYTES } from '../../core/reading.ts';
 import type { Attachment } from '../platform.ts';
 import { insist } from './api.ts';
 import type { DiscordFile } from './payloads.ts';
+import { dispatcher } from './transport.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 120_000;
 
@@ -33,7 +35,7 @@ export function toAttachment(file: DiscordFile, refetch?: () => Promise<DiscordF
 /** Gives nothing if the address has expired or the file is gone. */
 async function fetchFile(file: DiscordFile, signal: AbortSignal): Promise<Uint8Array | undefined> {
   const response = await insist(async () => {
-    const attempt = await fetch(file.url, { signal });
+    const attempt = await fetch(file.url, { dispatcher, signal });
     if (!attempt.ok) await attempt.body?.cancel();
     if (attempt.status >= 500 || attempt.status === 429) throw new Error(`HTTP ${attempt.status}`);
     return attempt;

@@ -101,6 +101,13 @@ describe.concurrent('commands', () => {
     },
   );
 
+  test('are acknowledged in time when the first try gets no answer', async (t) => {
+    const { discord, dm, connect } = await startRig(t);
+    await connect();
+    discord.fail('acknowledge', 'hang');
+    t.expect((await dm.command('help')).acknowledged).toBe(true);
+  });
+
   test('with an expired token, the answer is posted in a DM and kept back in a server', async (t) => {
     const { discord, dm, intake, connect } = await startRig(t);
     const channel = discord.addChannel();

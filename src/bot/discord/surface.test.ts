@@ -1,3 +1,5 @@
+// Loaded before discord.js, as in the product: its own uploads fail in that order.
+import 'undici';
 import { describe, test } from 'vitest';
 import { startRig, startThread } from '../../../test/stand-ins/discord/rig.ts';
 

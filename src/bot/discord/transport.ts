@@ -4,7 +4,7 @@ import { Agent, Response as Answer, request } from 'undici';
 /** Outlasts a model's thinking, so that the first token of a reply does not wait for a TLS handshake. */
 const KEEP_ALIVE_MS = 30_000;
 
-const dispatcher = new Agent({ keepAliveTimeout: KEEP_ALIVE_MS });
+export const dispatcher = new Agent({ keepAliveTimeout: KEEP_ALIVE_MS });
 
 /**
  * Carries discord.js's requests. Its own way hands uploads to whichever undici was loaded first, and fails

@@ -77,8 +77,10 @@ export function applicationRoutes(world: World) {
     }) => {
       const interaction = world.interactions.get(params.token);
       if (interaction?.id !== params.interaction) throw new Refusal(404, 10062, 'Unknown interaction', true);
+      // A client that has heard nothing for a while is right to try again.
+      const excused = followsFault || Date.now() - interaction.at > 1000;
       if (interaction.acknowledged)
-        throw new Refusal(400, 40060, 'Interaction has already been acknowledged.', !followsFault);
+        throw new Refusal(400, 40060, 'Interaction has already been acknowledged.', !excused);
       if (interaction.expired || Date.now() - interaction.at > ACKNOWLEDGE_WITHIN_MS)
         throw new Refusal(404, 10062, 'Unknown interaction');
       if (type === CALLBACK.modal) {
