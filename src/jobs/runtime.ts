@@ -1,6 +1,7 @@
 import type { Context, Environment, Preparation } from '../core/context.ts';
 import type { Catalog } from '../core/feature.ts';
 import type { Reader } from '../core/reading.ts';
+import type { QueueBackend } from '../db/database.ts';
 import { meterFor } from '../features/usage/index.ts';
 import type { ModelClient } from '../services/models/index.ts';
 import type { Outbox } from './outbox.ts';
@@ -9,6 +10,7 @@ import type { Outbox } from './outbox.ts';
 export interface Runtime {
   env: Environment;
   catalog: Catalog;
+  queues: QueueBackend;
   outbox: Outbox;
   models: ModelClient;
   reader: Reader;

@@ -1,22 +1,18 @@
 import { eq } from 'drizzle-orm';
 import { schedule as everyMatch } from 'node-cron';
 import { localDate, localTime } from '../core/clock.ts';
-import type { Environment } from '../core/context.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Schedule } from '../core/feature.ts';
-import type { QueueBackend } from '../db/database.ts';
 import { scheduleRuns } from '../db/schema/jobs.ts';
 import { users } from '../db/schema/users.ts';
-import type { Outbox } from './outbox.ts';
+import type { Runtime } from './runtime.ts';
 import { startWorker } from './workers.ts';
 
 export const SCHEDULE_QUEUE = 'schedules';
 const SCHEDULE_JOB = 'schedule';
 const INSTALLATION = { id: null, timeZone: null };
 
-interface Scheduling {
-  env: Environment;
-  outbox: Outbox;
+interface Scheduling extends Pick<Runtime, 'env' | 'outbox' | 'queues'> {
   schedules: Schedule[];
 }
 
@@ -52,9 +48,9 @@ async function runScheduled({ env, schedules }: Scheduling, runId: string): Prom
 }
 
 /** Ticks now and then once a minute, and runs what comes due. */
-export function startSchedules(scheduling: Scheduling, queues: QueueBackend) {
-  const { env, outbox } = scheduling;
-  const worker = startWorker({ outbox, queues, log: env.log }, SCHEDULE_QUEUE, {
+export function startSchedules(scheduling: Scheduling) {
+  const { env } = scheduling;
+  const worker = startWorker(scheduling, SCHEDULE_QUEUE, {
     async [SCHEDULE_JOB]({ runId = '' }) {
       await runScheduled(scheduling, runId);
       return 'done';

@@ -2,9 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job } from 'bullmq';
 import { createBell } from '../core/bell.ts';
 import { messageOf } from '../core/errors.ts';
-import type { Log } from '../core/log.ts';
-import { loadBullMq, type QueueBackend } from '../db/queues.ts';
-import type { Outbox } from './outbox.ts';
+import { loadBullMq } from '../db/queues.ts';
+import type { Runtime } from './runtime.ts';
 
 /** May run more than once for one job. One that is `busy` or rejects runs again later, for as long as it takes. */
 export type Handler = (payload: Record<string, string>, stopping: AbortSignal) => Promise<'done' | 'busy'>;
@@ -18,12 +17,13 @@ const RETRY_DELAY_MS = { first: 250, longest: 30_000 };
 export type Worker = ReturnType<typeof startWorker>;
 
 export function startWorker(
-  { outbox, queues, log }: { outbox: Outbox; queues: QueueBackend; log: Log },
+  { env: { log }, outbox, queues }: Pick<Runtime, 'env' | 'outbox' | 'queues'>,
   queue: string,
   handlers: Record<string, Handler>,
 ) {
   const running = new Set<AbortController>();
   const finished = createBell();
+  let isClosed = false;
 
   /** Gives the time after which to run it again, or null once it is done. */
   async function attempt(job: Job, stopping: AbortSignal): Promise<number | null> {
@@ -62,12 +62,13 @@ export function startWorker(
 
   return {
     /** Resolves once the queue has nothing unfinished. */
-    async settle(): Promise<void> {
-      while (await outbox.hasWork(queue)) await finished.wait(100);
+    async settle(unless: AbortSignal): Promise<void> {
+      while (!isClosed && !unless.aborted && (await outbox.hasWork(queue))) await finished.wait(100);
     },
 
     /** Jobs get so long to finish. Those that don't are broken off, and go on when a worker next runs. */
     async close(graceMs = 0): Promise<void> {
+      isClosed = true;
       clearInterval(sweeper);
       await sweeping;
       const closed = worker.close();

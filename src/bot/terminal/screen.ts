@@ -1,0 +1,126 @@
+import { clearScreenDown, createInterface, cursorTo, moveCursor } from 'node:readline';
+import wrapAnsi from 'wrap-ansi';
+import type { FormField } from '../../core/card.ts';
+import type { Outgoing } from '../platform.ts';
+import { inColour, plain, printable } from './markdown.ts';
+import { renderCard, renderMessage } from './render.ts';
+import type { Output } from './surface.ts';
+
+const PROMPT = '› ';
+const MAX_WIDTH = 100;
+
+export interface Screen extends Output {
+  /** A person is typing, and need not wait for an answer before the next line. */
+  isInteractive: boolean;
+  /** Null at the end of the input. With a field, it asks for that field's value. */
+  readLine(field?: FormField): Promise<string | null>;
+  /** Nothing is being worked on any more. */
+  showIdle?(): void;
+  close(): void;
+}
+
+function linesOf(input: AsyncIterable<string>): () => Promise<string | null> {
+  const lines = input[Symbol.asyncIterator]();
+  return async () => (await lines.next()).value ?? null;
+}
+
+export const printTo = (stream: NodeJS.WritableStream) => (message: Outgoing) =>
+  void stream.write(`${renderMessage(message, plain)}\n\n`);
+
+/** For piped input or output. In a form, an empty line keeps the field's value. */
+export function openPlainScreen(print: Output['print']): Screen {
+  const input = createInterface({ input: process.stdin, crlfDelay: Infinity });
+  const nextLine = linesOf(input);
+  return {
+    isInteractive: false,
+    print,
+    async readLine(field) {
+      if (field) process.stderr.write(`${field.label} [${printable(field.value)}]\n`);
+      const line = await nextLine();
+      return field && line?.trim() === '' ? field.value : line;
+    },
+    close: () => input.close(),
+  };
+}
+
+/** What is being written is drawn as part of the prompt, which keeps the line that the user is typing intact. */
+export function openLiveScreen(onInterrupt: () => void): Screen {
+  const { stdin, stdout } = process;
+  const paint = stdout.hasColors() ? inColour : plain;
+  const input = createInterface({ input: stdin, output: stdout, historySize: 200 });
+  const nextLine = linesOf(input);
+  const width = () => stdout.columns || MAX_WIDTH;
+  const wrap = (text: string) =>
+    wrapAnsi(text, Math.min(width() - 1, MAX_WIDTH), { hard: true, trim: false });
+  let [live, isBusy, isClosed, prompt] = ['', false, false, PROMPT];
+  let above: string[] = [];
+
+  function draw(): void {
+    if (isClosed) return;
+    const text = live || (isBusy ? paint('dim', '…') : '');
+    // Rows that have scrolled off the screen could not be erased again.
+    above = text
+      ? [
+          ...wrap(text)
+            .split('\n')
+            .slice(-Math.max(1, (stdout.rows || 24) - 6)),
+          '',
+        ]
+      : [];
+    input.setPrompt([...above, paint('bold', prompt)].join('\n'));
+    input.prompt(true);
+  }
+
+  function replaceRows(rows: number, text: string): void {
+    moveCursor(stdout, 0, -rows);
+    cursorTo(stdout, 0);
+    clearScreenDown(stdout);
+    stdout.write(text);
+  }
+
+  input.on('line', (line) => {
+    const echo = paint('bold', prompt) + line;
+    const echoRows = wrapAnsi(echo, width(), { hard: true, trim: false, wordWrap: false }).split('\n').length;
+    replaceRows(above.length + echoRows, line.trim() ? `${wrap(echo)}\n\n` : '');
+    prompt = PROMPT;
+    draw();
+  });
+  input.on('SIGINT', () => {
+    if (!input.line) return onInterrupt();
+    input.write(null, { ctrl: true, name: 'e' });
+    input.write(null, { ctrl: true, name: 'u' });
+  });
+  input.on('close', () => {
+    isClosed = true;
+    replaceRows(input.getCursorPos().rows, '');
+  });
+
+  return {
+    isInteractive: true,
+    print(message) {
+      // Readline goes up by as many rows as its prompt had, before it draws the prompt again.
+      const rows = isClosed ? 0 : input.getCursorPos().rows;
+      replaceRows(rows, `${wrap(renderMessage(message, paint))}\n\n${'\n'.repeat(rows)}`);
+      draw();
+    },
+    showLive(messages) {
+      live = messages.map((message) => renderCard(message, paint)).join('\n\n');
+      draw();
+    },
+    showBusy() {
+      isBusy = true;
+      draw();
+    },
+    showIdle() {
+      isBusy = false;
+      draw();
+    },
+    readLine(field) {
+      prompt = field ? `${field.label}: ` : PROMPT;
+      draw();
+      if (field && !isClosed) input.write(printable(field.value));
+      return nextLine();
+    },
+    close: () => input.close(),
+  };
+}
