@@ -1,10 +1,12 @@
 import type { Block } from '../blocks.ts';
+import type { Body } from './body.ts';
 import { CAPTION, closeUp, RUN_IN_ABSTRACT } from './headings.ts';
 import { commonest, sameSize } from './measure.ts';
-import { type Body, isLaidOut, type Paragraph, SENTENCE_END } from './paragraphs.ts';
+import { isTable, LOWERCASE_START, type Paragraph, SENTENCE_END } from './paragraphs.ts';
 
 /** How many notes, captions and labels of figures may stand between the two halves of a paragraph. */
 const MAX_INTERRUPTIONS = 300;
+const MAX_SCRAP_LENGTH = 40;
 
 interface Document {
   paragraphs: Paragraph[];
@@ -38,13 +40,29 @@ export function flow(document: Document): Block[] {
       blocks.push(...proseOf(parts, join));
     }
   }
-  return blocks;
+  return gatherScraps(blocks);
 }
 
 export const wordsOf = ({ lines }: Paragraph) => lines.map(({ text }) => text.replaceAll('\t', ' '));
 
-const isTable = ({ lines }: Paragraph, body: Body) =>
-  lines.filter((line) => isLaidOut(line, body)).length > lines.length / 2;
+/** A label in a figure, a cell, or a piece of a formula. */
+const isScrap = ({ text }: Block) => text.length < MAX_SCRAP_LENGTH && !SENTENCE_END.test(text);
+
+/** Scraps that follow one another are one thing, and no prose. */
+function gatherScraps(blocks: Block[]): Block[] {
+  const gathered: Block[] = [];
+  let scraps: Block | undefined;
+  for (const block of blocks) {
+    const isLoose = block.kind !== 'heading' && !block.continues && isScrap(block);
+    if (isLoose && scraps && scraps.page === block.page) {
+      Object.assign(scraps, { kind: 'lines', text: `${scraps.text}\n${block.text}` });
+    } else {
+      gathered.push(block);
+      scraps = isLoose ? block : undefined;
+    }
+  }
+  return gathered;
+}
 
 /** The index of the paragraph that carries on where this one breaks off. */
 function restOf(index: number, { paragraphs, headings, body }: Document): number | null {
@@ -58,8 +76,8 @@ function restOf(index: number, { paragraphs, headings, body }: Document): number
     const isFragment = next.lines.length === 1 && !next.full && !SENTENCE_END.test(next.text);
     if (sameSize(open, next) && !isCaption && !isTable(next, body) && !(interrupted && isFragment)) {
       const carriesOn =
-        /^\p{Ll}/u.test(next.text) ||
-        (!next.indented && (sameSize(open, body) ? next.font === open.font : open.text.length > 100));
+        LOWERCASE_START.test(next.text) ||
+        (!next.indented && (sameSize(open, body) ? body.fonts.has(next.font) : open.text.length > 100));
       return interrupted && carriesOn ? index + 1 + offset : null;
     }
     // Running text is never an interruption, as it would be of a footnote.

@@ -1,10 +1,11 @@
 import type { Parsed } from '../blocks.ts';
+import { bodyOf } from './body.ts';
 import { flow, wordsOf } from './flow.ts';
 import { withoutFurniture } from './furniture.ts';
 import { headingsOf } from './headings.ts';
 import type { Line } from './lines.ts';
 import { inColumnOrder } from './order.ts';
-import { bodyOf, paragraphsOf } from './paragraphs.ts';
+import { paragraphsOf } from './paragraphs.ts';
 import type { Sheet } from './runs.ts';
 import { titleOf } from './title.ts';
 import { createJoiner, mendLigatures } from './words.ts';

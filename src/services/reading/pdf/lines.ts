@@ -2,10 +2,10 @@ import { commonest, groupBy, spanOf } from './measure.ts';
 import type { Run } from './runs.ts';
 import { CELL_GAP, spell } from './spell.ts';
 
-/** Its size, font and baseline are those of most of its text. Tabs part the cells of a table's row. */
+/** Its font is that of most of its words. Tabs part the cells of a table's row. */
 export interface Line extends Run {
-  /** All its words are in one font, as a heading's are. */
-  uniform: boolean;
+  /** Those of its words. */
+  fonts: string[];
 }
 
 const MIN_NUMBERED_LINES = 12;
@@ -20,11 +20,16 @@ export function linesOf(runs: Run[]): Line[] {
 /** Manuscripts under review number their lines in the margin. */
 function withoutLineNumbers(runs: Run[]): Run[] {
   const prose = runs.filter(({ text }) => text.length > 2 * MIN_PROSE_LENGTH);
-  if (prose.length < 3) return runs;
+  const proseSize = commonest(prose, ({ size }) => size);
+  if (!proseSize) return runs;
   const { left, right } = spanOf(prose);
-  const numbers = runs.filter((run) => /^\d{1,4}$/.test(run.text) && (run.right < left || run.left > right));
+  const numbers = runs.filter(
+    (run) => /^\d{1,4}$/.test(run.text) && (run.right < left - 4 || run.left > right + 4),
+  );
   const counting = numbers.filter(({ text }, at) => Number(text) === Number(numbers[at - 1]?.text) + 1);
-  if (counting.length < Math.max(MIN_NUMBERED_LINES, prose.length * 0.7)) return runs;
+  // In the size of the text they could number a list, unless there is one for nearly every line.
+  const areTiny = counting.length >= 2 && counting.every(({ size }) => size < proseSize * 0.8);
+  if (!areTiny && counting.length < Math.max(MIN_NUMBERED_LINES, prose.length * 0.7)) return runs;
   const unwanted = new Set(numbers);
   return runs.filter((run) => !unwanted.has(run));
 }
@@ -85,23 +90,29 @@ function gapBefore(row: Run[], at: number): number {
   return before && run ? (run.left - before.right) / Math.max(before.size, run.size) : 0;
 }
 
-function toLine(row: Run[]): Line {
+function toLine(drawn: Run[]): Line {
+  const row = withoutDropCap(drawn);
   const words = row.filter(({ text }) => /\p{L}{2}/u.test(text));
+  const lettered = row.filter(({ text }) => /\p{L}/u.test(text));
+  // Small capitals, indices and addresses are smaller than their line, and a symbol may be larger.
+  const measured = lettered.length > 0 ? lettered : row;
+  const size = measured.reduce((most, run) => Math.max(most, run.size), 1);
+  const baseline = measured.find((run) => run.size > size * 0.85)?.baseline ?? 0;
   const telling = words.length > 0 ? words : row;
-  const baseline = commonest(telling, (run) => run.baseline) ?? 0;
-  const onBaseline = row.filter((run) => Math.abs(run.baseline - baseline) < 0.5);
-  // Small capitals are made of smaller letters, but belong to the size of the first.
-  const lowercase = onBaseline.filter(({ text }) => /[\p{Ll}\p{Lo}]/u.test(text));
-  const size =
-    commonest(lowercase, (run) => run.size) ?? onBaseline.reduce((most, run) => Math.max(most, run.size), 1);
-  const font = commonest(telling, (run) => run.font) ?? '';
   return {
     ...spanOf(row),
     text: spell(row, { baseline, size }),
     baseline,
     size,
-    font,
+    font: commonest(telling, (run) => run.font) ?? '',
+    fonts: [...new Set(telling.map((run) => run.font))],
     monospace: words.length > 0 && words.every((run) => run.monospace),
-    uniform: words.every((run) => run.font === font),
   };
+}
+
+/** A paragraph's large first letter belongs to its first word. */
+function withoutDropCap(row: Run[]): Run[] {
+  const [first, next] = row;
+  if (!first || !next || first.text.length > 2 || first.size < next.size * 1.8) return row;
+  return [{ ...next, text: first.text + next.text, left: first.left }, ...row.slice(2)];
 }

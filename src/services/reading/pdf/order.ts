@@ -28,11 +28,17 @@ export function inColumnOrder(lines: Line[]): Line[] {
   const waitsFor = new Map(stacks.map((stack) => [stack, new Set(stacks.filter((s) => isAbove(s, stack)))]));
   for (const column of columns) for (const next of rightOf(column)) waitsFor.get(next)?.add(column);
 
+  // A file that has begun on one column before finishing the last is no guide to what comes next.
+  const drawnAt = (line?: Line) => (line ? lines.indexOf(line) : 0);
+  const isJumbled = columns.some((column) =>
+    rightOf(column).some((next) => drawnAt(next.lines[0]) < drawnAt(column.lines.at(-1))),
+  );
+
   const ordered: Line[] = [];
   let gutter = Infinity;
   while (waitsFor.size > 0) {
     const ready = [...waitsFor].filter(([, earlier]) => earlier.size === 0).map(([stack]) => stack);
-    const inColumn = ready.find(({ right }) => right <= gutter);
+    const inColumn = isJumbled ? ready.find(({ right }) => right <= gutter) : undefined;
     const next = inColumn ?? ready[0] ?? [...waitsFor.keys()][0];
     if (!next) break;
     gutter = Math.min(inColumn ? gutter : Infinity, ...rightOf(next).map(({ left }) => left));

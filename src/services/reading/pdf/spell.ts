@@ -35,14 +35,15 @@ interface Piece {
 export function spell(row: Run[], line: Pick<Run, 'baseline' | 'size'>): string {
   const pieces = piecesOf(row, line);
   // Once a row has cells, narrower gaps part cells too.
-  const cellGap = pieces.slice(1).some(({ gap }) => gap >= CELL_GAP) ? CELL_GAP / 1.6 : CELL_GAP;
+  const cellGap = pieces.slice(1).some(({ gap }) => gap >= CELL_GAP) ? 1 : CELL_GAP;
   return pieces
     .map((piece, at) => {
       const [before, after] = [pieces[at - 1], pieces[at + 1]];
       const space = piece.gap < WORD_GAP ? '' : piece.gap < cellGap ? ' ' : '\t';
       if (isFraction(piece, after)) return `${space}${bracket(piece.text)}/`;
       if (isFraction(before, piece)) return bracket(piece.text);
-      if (piece.level === 'raised') return space + superscript(piece.text, space ? '' : (before?.text ?? ''));
+      if (piece.level === 'raised' && (at === 0 || !space || /^\d+$/.test(piece.text)))
+        return space + superscript(piece.text, space ? '' : (before?.text ?? ''));
       return (piece.level === 'lowered' && !space && /^\p{L}/u.test(piece.text) ? '_' : space) + piece.text;
     })
     .join('')
@@ -80,13 +81,15 @@ function overprint(first: string, second: string): string | null {
 
 /** A power over an index looks the same, but touches its letter. */
 const isFraction = (top?: Piece, bottom?: Piece) =>
-  top?.level === 'raised' && top.gap >= 0.1 && bottom?.level === 'lowered' && bottom.gap < 0;
+  bottom?.level === 'lowered' &&
+  bottom.gap < -0.2 &&
+  (top?.level === 'raised' ? top.gap >= 0.1 : top?.gap === Infinity);
 
 const bracket = (term: string) => (/[\s+−-]/.test(term) ? `(${term})` : term);
 
 /** Neither a power nor the mark of a note may fuse with what it follows: 10^6, corpus[3]. */
 function superscript(text: string, before: string): string {
-  if (/^(st|nd|rd|th|[,∗*†‡′]+)$/.test(text) || (before.endsWith('L') && text === 'A')) return text;
+  if (/^(st|nd|rd|th|[^\p{L}\d]+)$/u.test(text) || (before.endsWith('L') && text === 'A')) return text;
   if (/(\d|(?<![\p{L}\d])\p{L}{1,2})$/u.test(before.slice(-3))) return `^${text}`;
-  return /^\d[\d,– -]*$/.test(text) ? `[${text}]` : text;
+  return !before || /^\d[\d,– -]*$/.test(text) ? `[${text}]` : `^${text}`;
 }
