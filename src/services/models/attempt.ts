@@ -7,6 +7,7 @@ import {
   type DraftCall,
   type ReportedUsage,
   reasoningOf,
+  storablePieces,
 } from './chunks.ts';
 import { BrokenReply, isDisconnect } from './failures.ts';
 import type { RequestBody } from './request-body.ts';
@@ -48,6 +49,7 @@ export async function runAttempt(server: Server, timing: Timing, attempt: Attemp
   const hangUp = () => connection.abort();
   let watchdog = setTimeout(hangUp, timing.firstOutputMs);
   let characters = 0;
+  const clean = { content: storablePieces(), reasoning: storablePieces() };
   signal.addEventListener('abort', hangUp);
 
   try {
@@ -59,7 +61,7 @@ export async function runAttempt(server: Server, timing: Timing, attempt: Attemp
     for await (const chunk of await chunksOf(server, response)) {
       signal.throwIfAborted();
       const wasFinished = received.finishReason !== undefined;
-      const added = absorb(chunk, attempt);
+      const added = absorb(chunk, attempt, clean);
       characters += added;
       if (characters > body.outputLimit * RUNAWAY_CHARACTERS_PER_TOKEN) {
         received.finishReason = 'length';
@@ -99,7 +101,11 @@ async function chunksOf(server: Server, response: Response): Promise<AsyncIterab
 }
 
 /** Returns how many characters of output the chunk held. */
-function absorb(json: unknown, { received, onContent, onReasoning }: Attempt): number {
+function absorb(
+  json: unknown,
+  { received, onContent, onReasoning }: Attempt,
+  clean: Record<'content' | 'reasoning', (piece: string) => string>,
+): number {
   const chunk = chunkSchema.parse(json);
   const choice = chunk.choices?.[0];
   if (chunk.usage) received.usage = chunk.usage;
@@ -110,8 +116,8 @@ function absorb(json: unknown, { received, onContent, onReasoning }: Attempt): n
 
   const delta = choice?.delta ?? choice?.message;
   if (!delta) return 0;
-  const reasoning = reasoningOf(delta);
-  const content = delta.content ?? '';
+  const reasoning = clean.reasoning(reasoningOf(delta));
+  const content = clean.content(delta.content ?? '');
   let characters = reasoning.length + content.length + (delta.refusal?.length ?? 0);
   received.reasoning += reasoning;
   received.content += content;

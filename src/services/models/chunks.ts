@@ -1,15 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { ToolCall } from '../../core/model.ts';
+import { storable } from '../../core/text.ts';
 import { isRecord, parseJson } from './json.ts';
 
 const words = z.string().nullish();
+const label = z.string().transform(storable).nullish();
 const count = z.number().nonnegative().nullish().catch(undefined);
 
 const toolFragmentSchema = z.object({
   index: z.number().nullish(),
-  id: words,
-  function: z.object({ name: words, arguments: z.unknown().optional() }).nullish(),
+  id: label,
+  function: z.object({ name: label, arguments: z.unknown().optional() }).nullish(),
 });
 const deltaSchema = z.object({
   content: z.union([words, z.array(z.object({ text: words })).transform(joinParts)]),
@@ -52,6 +54,16 @@ type Detail = Record<string, unknown>;
 
 function joinParts(parts: { text?: string | null | undefined }[]): string {
   return parts.map((part) => part.text ?? '').join('');
+}
+
+/** Makes a stream's text storable piece by piece. Half a surrogate pair waits for the other, or is never given. */
+export function storablePieces(): (piece: string) => string {
+  let half = '';
+  return (piece) => {
+    const text = half + piece;
+    half = /[\uD800-\uDBFF]$/.exec(text)?.[0] ?? '';
+    return storable(text.slice(0, text.length - half.length));
+  };
 }
 
 /** Servers repeat the same reasoning in several of these fields, so only one is read. */
@@ -102,8 +114,15 @@ export function finishToolCalls(calls: DraftCall[]): ToolCall[] {
   return named.map((call, at) => ({
     id: call.id && named.findIndex(({ id }) => id === call.id) === at ? call.id : newCallId(),
     name: call.name,
-    arguments: call.arguments.trim() || '{}',
+    arguments: storableArguments(call.arguments),
   }));
+}
+
+/** They stay as the model wrote them, unless an escape may spell U+0000 or half a pair. */
+function storableArguments(written: string): string {
+  const text = storable(written).trim() || '{}';
+  const value = /\\u(0000|d[89a-f])/i.test(text) ? parseJson(text) : undefined;
+  return value === undefined ? text : JSON.stringify(value);
 }
 
 /** Nine letters and digits, the one form that Mistral's templates accept. */

@@ -1,7 +1,7 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
 import { ZodError } from 'zod';
 import { ModelError, type ModelFailure, type Tier } from '../../core/model.ts';
-import { oneLine, plural, shorten } from '../../core/text.ts';
+import { oneLine, plural, shorten, storable } from '../../core/text.ts';
 import { type Feature, type Model, settingOf } from './catalogue.ts';
 import { isRecord, parseJson } from './json.ts';
 import type { Server } from './server.ts';
@@ -78,7 +78,7 @@ function diagnoseAnswer(cause: APIError, { server, model, tier, uses }: Circumst
   // An error inside a stream has no HTTP status of its own, and carries one as its code.
   const status = cause.status ?? Number(body.code);
   const evidence = cause.error ? JSON.stringify(cause.error) : cause.message;
-  const said = shorten(oneLine(server.redact(wordsOf(cause.error))), 200).replace(/\.$/, '');
+  const said = shorten(oneLine(server.redact(storable(wordsOf(cause.error)))), 200).replace(/\.$/, '');
   const quote = said ? ` (${said})` : '';
   const setting = settingOf(tier);
   const final = (code: ModelFailure, clause: string) => ({

@@ -1,9 +1,21 @@
+import { storable } from '../../core/text.ts';
+
+/** Undefined for what is not JSON. Escapes can spell what PostgreSQL refuses, so the value is made storable. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return storableJson(JSON.parse(text));
   } catch {
     return undefined;
   }
+}
+
+export function storableJson(value: unknown): unknown {
+  if (typeof value === 'string') return storable(value);
+  if (Array.isArray(value)) return value.map(storableJson);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, entry]) => [storable(key), storableJson(entry)]),
+  );
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -1,6 +1,7 @@
 import type { ModelDelta, ModelReply, ModelRequest } from '../../core/model.ts';
 import type { Reader } from './call.ts';
 import { finishToolCalls } from './chunks.ts';
+import { storableJson } from './json.ts';
 import { createMarkupFilter } from './markup-filter.ts';
 import { readWrittenCalls } from './written-calls.ts';
 
@@ -33,7 +34,9 @@ export function readReply(request: ModelRequest, onDelta?: (delta: ModelDelta) =
           role: 'assistant',
           text,
           ...(toolCalls.length > 0 && { toolCalls }),
-          ...(received.reasoningDetails.length > 0 && { reasoningDetails: received.reasoningDetails }),
+          ...(received.reasoningDetails.length > 0 && {
+            reasoningDetails: received.reasoningDetails.map(storableJson),
+          }),
         },
         reasoning,
         directives,
