@@ -20,6 +20,8 @@ export interface ModelOptions {
   /** By default the three default tiers on OpenRouter, and one local model elsewhere. */
   models?: string[];
   contextTokens?: number;
+  /** On llama.cpp, a chat template with no place for tools or thinking. */
+  plainTemplate?: boolean;
   /** Answers `GET /models` in place of the usual list. */
   list?: (response: ServerResponse) => void;
 }
@@ -79,7 +81,10 @@ export async function startModel(options: ModelOptions = {}) {
     if (incoming.method === 'POST' && path === `${base}/chat/completions`)
       return complete(incoming, response);
     if (options.list && path === `${base}/models`) return options.list(response);
-    const page = describeServer(flavour, models, contextTokens, requests.at(-1)?.model)[path];
+    const page = describeServer(flavour, models, contextTokens, {
+      lastUsed: requests.at(-1)?.model,
+      plainTemplate: options.plainTemplate,
+    })[path];
     return page ? sendJson(response, 200, page) : sendError(response, 404, 'Not Found');
   }
 

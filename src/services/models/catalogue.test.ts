@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { startClient } from '../../../test/stand-ins/model/client.ts';
+import { z } from 'zod';
+import { question, startClient } from '../../../test/stand-ins/model/client.ts';
 import { sendError, sendJson } from '../../../test/stand-ins/model/reply.ts';
 
 const SONNET = 'anthropic/claude-sonnet-4.6';
@@ -7,6 +8,26 @@ const SONNET = 'anthropic/claude-sonnet-4.6';
 test.each(['openrouter', 'compatible', 'llama.cpp'])('%s says what context it serves', async (as) => {
   const { models } = await startClient({ as, contextTokens: 12_288 });
   expect(await models.contextTokens(3)).toBe(12_288);
+});
+
+test("tools that llama.cpp's template would drop are described in the prompt", async () => {
+  const { server, ask } = await startClient({ as: 'llama.cpp', plainTemplate: true });
+  server.next('<tool_call>{"name": "search", "arguments": {}}</tool_call>');
+  const { message } = await ask({
+    tools: [{ name: 'search', description: 'Finds it.', input: z.object({}) }],
+  });
+  expect(server.requests[0]).toMatchObject({
+    tools: [],
+    system: expect.stringContaining('search: Finds it.'),
+  });
+  expect(message.toolCalls).toMatchObject([{ name: 'search' }]);
+});
+
+test('a model whose template has no thinking gets room for it only once it has run out', async () => {
+  const { server, ask } = await startClient({ as: 'llama.cpp', plainTemplate: true });
+  server.next({ text: '<think>Let me see', finishReason: 'length' });
+  await ask();
+  expect(server.requests.map(({ maxTokens }) => maxTokens > question.maxTokens)).toEqual([false, true]);
 });
 
 test("Ollama's context is taken as its default until the model is loaded", async () => {

@@ -43,7 +43,11 @@ const entrySchema = z.object({
   pricing: lenient(rates.extend({ overrides: lenient(z.array(rates)) })),
 });
 const listSchema = z.object({ data: z.array(lenient(entrySchema)).nullable() });
-const llamaCppProps = z.object({ default_generation_settings: z.object({ n_ctx: tokens }) });
+const llamaCppProps = z.object({
+  default_generation_settings: z.object({ n_ctx: tokens }),
+  chat_template: lenient(z.string()),
+  chat_template_caps: lenient(z.object({ supports_tools: z.boolean() })),
+});
 const ollamaRunning = z.object({ models: z.array(z.object({ name: z.string(), context_length: tokens })) });
 
 type Entry = z.output<typeof entrySchema>;
@@ -51,14 +55,14 @@ type Entry = z.output<typeof entrySchema>;
 export async function fetchModelList(server: Server, signal: AbortSignal): Promise<ListedModel[]> {
   const { data } = listSchema.parse(await server.sdk.get('/models', { signal }));
   const entries = (data ?? []).filter((entry) => entry !== undefined);
-  const servedContext = server.openRouter ? undefined : await askServedContext(server, entries, signal);
+  const served = server.openRouter ? undefined : await askLocalServer(server, entries, signal);
 
   return entries.map((entry) => ({
     id: entry.id,
     contextTokens: listedContext(entry),
-    ...servedContext?.(entry.id),
     maxOutputTokens: entry.top_provider?.max_completion_tokens,
     parameters: entry.supported_parameters,
+    ...served?.(entry),
     prices: (entry.pricing ? [entry.pricing, ...(entry.pricing.overrides ?? [])] : []).map((price) => ({
       from: price.min_prompt_tokens ?? 0,
       input: Math.max(price.prompt, price.input_cache_write ?? 0),
@@ -79,26 +83,40 @@ function listedContext(entry: Entry): number | undefined {
 }
 
 /** llama.cpp and Ollama serve less context than a model was trained for, and say how much outside `/v1`. */
-async function askServedContext(server: Server, entries: Entry[], signal: AbortSignal) {
+async function askLocalServer(server: Server, entries: Entry[], signal: AbortSignal) {
   const root = server.sdk.baseURL.replace(/\/v1$/, '');
   const ask = <Output>(path: string, schema: z.ZodType<Output>) =>
     server.sdk.get(root + path, { signal }).then(
       (body) => schema.safeParse(body).data,
       () => undefined,
     );
-  if (entries.some(listedContext)) return undefined;
 
   if (entries.some((entry) => entry.owned_by === 'llamacpp')) {
     const props = await ask('/props', llamaCppProps);
-    return () => ({ contextTokens: props?.default_generation_settings.n_ctx });
+    return (entry: Entry) => ({
+      contextTokens: props?.default_generation_settings.n_ctx ?? listedContext(entry),
+      parameters: props && parametersOfTemplate(props),
+    });
   }
+  if (entries.some(listedContext)) return undefined;
   if (entries.some((entry) => entry.owned_by === 'library' || entry.id.includes(':'))) {
     const running = await ask('/api/ps', ollamaRunning);
     if (!running) return undefined;
-    return (id: string) => {
+    return ({ id }: Entry) => {
       const loaded = running.models.find((model) => model.name === id);
       return { contextTokens: loaded?.context_length ?? OLLAMA_DEFAULT_CONTEXT_TOKENS, provisional: !loaded };
     };
   }
   return undefined;
+}
+
+/** llama.cpp refuses nothing: tools and their calls that the chat template has no place for never reach the model. */
+function parametersOfTemplate(props: z.output<typeof llamaCppProps>): string[] | undefined {
+  if (!props.chat_template || !props.chat_template_caps) return undefined;
+  return [
+    'response_format',
+    'structured_outputs',
+    ...(props.chat_template_caps.supports_tools ? ['tools'] : []),
+    ...(/think|thought|reason/i.test(props.chat_template) ? ['reasoning'] : []),
+  ];
 }

@@ -95,7 +95,7 @@ export function buildBody(plan: Plan): RequestBody {
 
 /** The room for reasoning gives way to the context, since servers refuse a limit that cannot fit. The answer's does not. */
 function limitOutput({ request, model, roomFactor }: Plan, inputTokens: number, mayReason: boolean): number {
-  const room = mayReason ? REASONING[request.tier].roomTokens * roomFactor : 0;
+  const room = mayReason || roomFactor > 1 ? REASONING[request.tier].roomTokens * roomFactor : 0;
   const free = (model.contextTokens ?? Infinity) - inputTokens;
   const wanted = Math.max(request.maxTokens, Math.min(request.maxTokens + room, free));
   return Math.ceil(Math.min(wanted, model.maxOutputTokens ?? Infinity));

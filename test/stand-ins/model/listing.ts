@@ -13,7 +13,7 @@ export function describeServer(
   flavour: Flavour,
   models: string[],
   context: number,
-  lastUsed?: string,
+  { lastUsed, plainTemplate = false }: { lastUsed?: string; plainTemplate?: boolean },
 ): Record<string, object> {
   const list = (facts: object) => ({ object: 'list', data: models.map((id) => ({ id, ...facts })) });
   switch (flavour) {
@@ -31,7 +31,11 @@ export function describeServer(
     case 'llama.cpp':
       return {
         '/v1/models': list({ owned_by: 'llamacpp', meta: { n_ctx_train: 131_072 } }),
-        '/props': { default_generation_settings: { n_ctx: context } },
+        '/props': {
+          default_generation_settings: { n_ctx: context },
+          chat_template: plainTemplate ? '{{ messages }}' : '{{ tools }}{{ messages }}<think>',
+          chat_template_caps: { supports_tools: !plainTemplate },
+        },
       };
     case 'ollama':
       return {
