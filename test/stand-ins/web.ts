@@ -57,6 +57,8 @@ export async function startWeb() {
     const type = typeof reply.body === 'string' ? 'text/html; charset=utf-8' : 'application/octet-stream';
     response.writeHead(reply.status ?? 200, { 'content-type': type, ...reply.headers }).end(reply.body);
   });
+  let connections = 0;
+  server.on('connection', () => connections++);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
   const url = (path: string) => `http://${host}${path}`;
@@ -76,6 +78,7 @@ export async function startWeb() {
   return {
     url,
     requests,
+    connections: () => connections,
     env: {
       CODDE_FETCH_ALLOW: host,
       ARXIV_URL: url('/arxiv'),

@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-
 /** Runs requests one at a time, each starting at least `gapMs` after the one before it ended. */
 export function createPacer(gapMs: number) {
   let queue: Promise<unknown> = Promise.resolve();
@@ -7,7 +5,7 @@ export function createPacer(gapMs: number) {
 
   return function pace<Result>(request: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
     const turn = queue.then(async () => {
-      while (performance.now() < freeAt) await sleep(freeAt - performance.now(), undefined, { signal });
+      while (performance.now() < freeAt) await sleep(freeAt - performance.now(), signal);
       signal.throwIfAborted();
       try {
         return await request();
@@ -17,11 +15,23 @@ export function createPacer(gapMs: number) {
     });
     queue = turn.catch(() => {});
     // A caller that gives up need not wait for those ahead of it.
-    return new Promise((resolve, reject) => {
-      const giveUp = () => reject(signal.reason);
-      if (signal.aborted) return giveUp();
-      signal.addEventListener('abort', giveUp);
-      turn.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
-    });
+    return unlessAborted(turn, signal);
   };
+}
+
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const elapsed = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
+  return unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
+}
+
+function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => reject(signal.reason);
+    if (signal.aborted) return giveUp();
+    signal.addEventListener('abort', giveUp);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
 }

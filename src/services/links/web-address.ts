@@ -48,7 +48,7 @@ export function linkOfAddress(address: string): Link | null {
     .slice(1)
     .split('&')
     .filter((parameter) => parameter && !tracks(nameOf(parameter)));
-  url.search = parameters.join('&');
+  url.search = parameters.length > 0 ? `?${parameters.join('&')}` : '';
 
   const path = decodePath(url.pathname).replace(/\/+$/, '');
   const known = linkOfArxivPage(host, path) ?? linkOfDoiPage(host, path, url.href);

@@ -11,7 +11,7 @@ export function signsOf(document: Document): Signs {
     captcha: has(CAPTCHA_WIDGETS),
     password: has('input[type="password"]'),
     reloads: metaOf(document, 'refresh') !== undefined,
-    scripts: has('script'),
+    scripts: has('script, noscript'),
     article: has('article p') || metaOf(document, 'article:published_time') !== undefined,
   };
 }

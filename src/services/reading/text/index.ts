@@ -7,6 +7,8 @@ const FRONT_MATTER =
   /^\s*(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w"'-][\w "'-]*[:=].*\n(?:.*\n){0,200}?)(?:\1|\.\.\.)[ \t]*(?:\n|$)/;
 const SOURCE_CODE = /\.(py|r|sh|rb|pl|[jt]s|c|cpp|h|rs|go|java|tex|bib|ya?ml|toml|json|csv|tsv|log)$/i;
 const HEADING = /^#{1,6}[ \t]+\S|^\S.*\n(={3,}|-{3,})[ \t]*$/m;
+/** One short line that neither begins like an item nor ends like a sentence or a greeting. */
+const TITLE_LINE = /^(?!\d+[.)] )[\p{Lu}\p{Lo}\d][^\n\t]{2,150}(?<![.,:;!。，：])$/u;
 const MIN_WRAPPED_LINE = 45;
 
 export function parseText(source: string, { name, fetched }: { name: string; fetched: boolean }): Parsed {
@@ -19,7 +21,7 @@ export function parseText(source: string, { name, fetched }: { name: string; fet
   const text = source.slice(frontMatter.length);
   const stated = titleIn(fields);
   const isMarkdown = /\.(md|markdown|mdx|qmd|rmd)$/i.test(name) || frontMatter !== '' || HEADING.test(text);
-  if (!isMarkdown) return { title: null, blocks: paragraphsOf(text).map(plainBlock) };
+  if (!isMarkdown) return plainText(text);
 
   const blocks = markdownBlocks(text);
   const heading = blocks.find(({ kind }) => kind === 'heading');
@@ -33,6 +35,13 @@ export function parseText(source: string, { name, fetched }: { name: string; fet
 }
 
 const paragraphsOf = (text: string) => text.replace(/^\s*\n/, '').split(/\n\s*\n/);
+
+function plainText(text: string): Parsed {
+  const blocks = paragraphsOf(text.trimEnd()).map(plainBlock);
+  const opening = blocks[0]?.text ?? '';
+  const isTitle = blocks.length > 1 && TITLE_LINE.test(opening);
+  return isTitle ? { title: opening, blocks: blocks.slice(1) } : { title: null, blocks };
+}
 
 /** Prose that was wrapped to a width is joined again. Lists, verse and tables keep their lines. */
 function plainBlock(paragraph: string): Block {
