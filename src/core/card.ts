@@ -20,7 +20,7 @@ export interface Card {
 }
 
 export interface Field {
-  /** Plain text. */
+  /** Plain text. Empty where the field goes on under the name before it. */
   name: string;
   /** Markdown. */
   value: string;

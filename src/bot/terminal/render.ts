@@ -19,7 +19,8 @@ export function renderCard(
   ];
   const shownFields = fields.map(({ name, value }) => {
     const text = renderMarkdown(value, paint);
-    return text.includes('\n')
+    if (!name) return `\n${text}`;
+    return text.includes('\n') || value.startsWith('>')
       ? `\n${paint('bold', printable(name))}\n${text}`
       : `${paint('bold', `${printable(name)}:`)} ${text}`;
   });

@@ -16,7 +16,7 @@ const VERDICTS: [Finding['verdict'], string][] = [
   ['wrong', '❌ The source says otherwise'],
   ['right', '✅ Right'],
   ['compare', '🔍 Compare for yourself'],
-  ['missed', '➕ Not covered'],
+  ['missed', '📖 Not covered'],
 ];
 
 export function quoted(citation: Citation): string {
@@ -107,7 +107,10 @@ export function checkCard(concept: Concept): Card & { slot: string } {
     body: checkSummary(concept),
     fields: VERDICTS.flatMap(([verdict, name]) => {
       const findings = sourceCheck?.findings.filter((finding) => finding.verdict === verdict) ?? [];
-      return findings.map((finding) => ({ name, value: findingText(finding) }));
+      return findings.map((finding, index) => ({
+        name: index === 0 ? name : '',
+        value: findingText(finding),
+      }));
     }),
     tone: standing === 'contradicted' ? 'warning' : standing === 'unchecked' ? undefined : 'success',
     buttons,

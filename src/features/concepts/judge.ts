@@ -92,7 +92,8 @@ function sideBySide(material: Material, said: string[], unjudged: string): Sourc
     const citation = citeNearest(passage, statement);
     return [{ verdict: 'compare', said: shorten(statement, 240), comment: null, citation }];
   });
-  const missed = uncoveredPoints(material, said.join(' '), MOST_SHOWN.missed).map(
+  const shown = pairs.slice(0, MOST_SHOWN.compare).map(({ citation }) => citation.quote);
+  const missed = uncoveredPoints(material, [...said, ...shown].join(' '), MOST_SHOWN.missed).map(
     ({ citation }): Finding => ({ verdict: 'missed', said: null, comment: null, citation }),
   );
   return { findings: trimmed([...pairs, ...missed]), unjudged };

@@ -8,6 +8,7 @@ import {
   type Material,
   openingOf,
   placeOf,
+  type SourcePassage,
   uncoveredPoints,
 } from '../sources/index.ts';
 
@@ -35,10 +36,14 @@ const wasShown = ({ citation }: KeyPoint, reply: Utterance) => findQuote(reply.t
 function primer(material: Material): string {
   const [opening] = openingOf(material);
   if (!opening) return `${NO_TEXT} As you read, look for the problem, the key idea, and the evidence for it.`;
-  const places = [...new Set(keyPointsOf(material).map(({ passage }) => passage))]
-    .filter((passage) => passage.section !== opening.section)
-    .map(placeOf);
-  const where = [...new Set(places)].filter(Boolean).slice(0, 3).map(escapeMarkdown).join('; ');
+  const passages = keyPointsOf(material).map(({ passage }) => passage);
+  const partOf = ({ section, page }: SourcePassage) => section ?? page;
+  const where = [...new Set(passages.map(partOf))]
+    .filter((part) => part !== null && part !== partOf(opening))
+    .slice(0, 3)
+    .flatMap((part) => passages.find((passage) => partOf(passage) === part) ?? [])
+    .map((passage) => escapeMarkdown(placeOf(passage)))
+    .join('; ');
   return [
     `This is how it begins:\n${blockQuote(shorten(opening.text, 700))}`,
     'As you read, look for:\n- the problem, and why earlier answers fell short\n- the one idea that the rest depends on\n- the evidence, and where it stops',

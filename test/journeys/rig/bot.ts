@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { and, eq, isNull } from 'drizzle-orm';
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
+import type { Database } from '../../../src/db/database.ts';
+import { deliveries, deliveryParts, receipts } from '../../../src/db/schema/deliveries.ts';
+import { outbox } from '../../../src/db/schema/jobs.ts';
+import { openInstall, testInstall } from '../../database.ts';
+import { type DiscordOptions, startDiscord } from '../../stand-ins/discord/index.ts';
+import { type ModelOptions, startModel } from '../../stand-ins/model.ts';
+import { startWeb } from '../../stand-ins/web.ts';
+import { PAPER, tutor } from './paper.ts';
+import { personIn } from './person.ts';
+import { type Process, spawnCodde } from './program.ts';
+
+interface BotOptions {
+  env?: Record<string, string>;
+  discord?: DiscordOptions;
+  /** `null` for no model at all. */
+  model?: ModelOptions | null;
+}
+
+export type Bot = Awaited<ReturnType<typeof startBot>>;
+
+export async function until(isSo: () => unknown, what: string, limitMs = 30_000): Promise<void> {
+  const deadline = Date.now() + limitMs;
+  while (!(await isSo())) {
+    if (Date.now() > deadline) throw new Error(`Waited in vain for ${what}`);
+    await sleep(30);
+  }
+}
+
+/** `codde start` in a process of its own, between stand-ins for Discord, the models and the web. */
+export async function startBot(options: BotOptions = {}) {
+  const [install, discord, model, web] = await Promise.all([
+    testInstall(),
+    startDiscord({ rateLimitWindowMs: 0, ...options.discord }),
+    startModel({ script: tutor, ...options.model }),
+    startWeb(),
+  ]);
+  const env = {
+    ...install.env,
+    ...discord.env,
+    ...web.env,
+    ...(options.model !== null && model.env),
+    CODDE_ALLOWED_USERS: 'discord:*',
+    ...options.env,
+  };
+  let running: Process;
+  let observer: Database | undefined;
+  let people = 0;
+
+  const db = () => (observer as Database).db;
+  const eventsTaken = () => db().$count(receipts);
+
+  async function isIdle(): Promise<boolean> {
+    if ((await db().$count(outbox)) > 0) return false;
+    const unsent = await db()
+      .select({ id: deliveries.id })
+      .from(deliveries)
+      .leftJoin(deliveryParts, eq(deliveryParts.deliveryId, deliveries.id))
+      .where(and(eq(deliveries.status, 'answered'), isNull(deliveryParts.messageId)));
+    return unsent.length === 0;
+  }
+
+  const bot = {
+    discord,
+    model,
+    web,
+    env,
+    db,
+    paperUrl: web.route('/tidal.pdf', PAPER),
+    log: () => running.output.stderr,
+
+    async start(changes: Record<string, string> = {}) {
+      running = spawnCodde(['start'], { ...env, ...changes });
+      const failed = running.exited.then(({ stderr }) => Promise.reject(new Error(stderr)));
+      await Promise.race([failed, until(() => bot.log().includes('Connected to Discord'), 'the bot')]);
+      observer = await openInstall(install);
+    },
+
+    async stop(signal?: NodeJS.Signals) {
+      await observer?.close();
+      observer = undefined;
+      return running.stop(signal);
+    },
+
+    /** Does something in Discord, and resolves once the bot has stored it. */
+    async taken<Value>(act: () => Value): Promise<Awaited<Value>> {
+      const before = await eventsTaken();
+      const value = await act();
+      await until(async () => (await eventsTaken()) > before, 'the event to be stored');
+      return value;
+    },
+
+    idle: (limitMs?: number) => until(isIdle, 'the work to be done', limitMs),
+
+    /** Someone new, in their DM. */
+    meet: () => personIn(bot, discord.dm(discord.addUser(`reader${++people}`))),
+
+    async close() {
+      await bot.stop('SIGKILL');
+      await Promise.all([discord.close(), model.close(), web.close()]);
+      await install.remove();
+    },
+  };
+  await bot.start();
+  return bot;
+}
+
+/** One bot for a whole file. Tests keep apart by meeting new people. */
+export function useBot(options: BotOptions = {}): Bot {
+  const bot = {} as Bot;
+  beforeAll(async () => void Object.assign(bot, await startBot(options)));
+  beforeEach(({ onTestFailed }) => {
+    bot.model.script(options.model?.script ?? tutor);
+    bot.model.requests.length = 0;
+    onTestFailed(() => console.error(bot.log().slice(-3000)));
+  });
+  afterEach(() =>
+    expect([...bot.discord.violations.splice(0), ...bot.model.violations.splice(0)]).toEqual([]),
+  );
+  afterAll(() => bot.close());
+  return bot;
+}

@@ -1,0 +1,222 @@
+import { describe, expect, test } from 'vitest';
+import { pause } from '../stand-ins/model.ts';
+import { useBot } from './rig/bot.ts';
+import { EXPLAINS, QUESTION, SAYS, TITLE, tutor } from './rig/paper.ts';
+import { type Person, textOf } from './rig/person.ts';
+
+const bot = useBot();
+
+async function having(...explained: string[]) {
+  const me = bot.meet();
+  await me.say(bot.paperUrl);
+  for (const text of explained) await me.say(text);
+  return me;
+}
+
+const library = async (me: Person) => (await me.run('concepts'))[0];
+const answering = (schema: string, reply: object) =>
+  bot.model.script((request) => (request.schema === schema ? reply : tutor(request)));
+
+describe('a concept is saved', () => {
+  test.each<[string, (me: Person) => ReturnType<Person['say']>]>([
+    ['✅ on the reply', (me) => me.react(me.chat.last())],
+    ['✅ on the user’s own message', (me) => me.react(me.chat.messages()[0])],
+    ['/save', (me) => me.run('save')],
+    ['the Save button', (me) => me.press('Save')],
+    ['words', (me) => me.say("OK, let's save this!")],
+  ])('by %s', async (_, save) => {
+    const [card, check] = await save(await having(EXPLAINS.right));
+
+    expect(card.embeds[0]).toMatchObject({
+      title: 'Saved: Eviction in waves',
+      description: EXPLAINS.right,
+      fields: [{ value: 'systems' }, { value: 'cache, latency' }, { value: TITLE }],
+      footer: { text: expect.stringMatching(/^codde-\d{8}-001$/) },
+    });
+    expect(card.buttons).toEqual(['Edit', 'Undo', 'Another idea', 'Write it up']);
+    expect(check.text).toContain('I found nothing in the source that contradicts you.');
+    const background = bot.model.requests.slice(1).map(({ model }) => model);
+    expect(background).toEqual(['deepseek/deepseek-v4-flash', 'deepseek/deepseek-v4-flash']);
+  });
+
+  test('by words in another language, which are no part of the insight', async () => {
+    const me = await having(EXPLAINS.right);
+    const words = 'Lass uns das bitte speichern';
+    bot.model.next({ toolCalls: [{ name: 'request_save' }] }, { json: { wants: 'save', request: words } });
+    const [card] = await me.say(words);
+    expect(card.embeds[0]).toMatchObject({ title: 'Saved: Eviction in waves', description: EXPLAINS.right });
+  });
+
+  test('not by an agent’s own wish, which becomes an offer', async () => {
+    const me = await having();
+    bot.model.next({ toolCalls: [{ name: 'request_save' }] }, { json: { wants: 'neither', request: '' } });
+    expect(textOf(await me.say(EXPLAINS.right))).toContain('Shall I save');
+    expect((await library(me)).text).toContain('No concepts yet');
+  });
+
+  test('once, however often it is saved', async () => {
+    const me = await having(EXPLAINS.right);
+    await me.run('save');
+    expect(textOf(await me.run('save'))).toContain('Already saved: Eviction in waves');
+    await me.say(EXPLAINS.other);
+    expect(textOf(await me.run('save'))).toContain(`Updated: Eviction in waves\n${EXPLAINS.other}`);
+    expect((await library(me)).buttons).toHaveLength(1);
+  });
+
+  test('in the task of the message that got the ✅, after the reply under way', async () => {
+    const me = await having();
+    const slow = pause();
+    bot.model.next({ text: ['Why ', slow, 'waves?'] });
+    const mine = await bot.taken(() => me.chat.send(EXPLAINS.right));
+    await slow.reached;
+    await bot.taken(() => me.chat.command('spark', { url: 'Kalman filters' }));
+    await bot.taken(() => me.chat.react(mine));
+    slow.release();
+    await bot.idle();
+    expect(me.chat.text()).toMatch(new RegExp(`Why waves\\?.*Saved: Eviction in waves.*${TITLE}`, 's'));
+  });
+
+  test('in the user’s words when the model fails', async () => {
+    const me = await having(EXPLAINS.right);
+    bot.model.script(() => ({ status: 402 }));
+    const [card, check] = await me.run('save');
+    expect(card.embeds[0]).toMatchObject({ title: `Saved: ${TITLE}`, description: EXPLAINS.right });
+    expect(card.text).toContain('Saved as you wrote it');
+    expect(check.text).toMatch(/I could not judge.*Compare for yourself.*\(p\. 1, Abstract\)/s);
+
+    bot.model.script(tutor);
+    expect(textOf(await me.press('Check again'))).toContain('✅ Right');
+  });
+
+  test('in the user’s words when the model offers its own, or the user copies the bot’s', async () => {
+    const me = await having(EXPLAINS.right);
+    const told = 'Batching amortises synchronisation across many cache entries.';
+    bot.model.next(told);
+    await me.press('Tell me');
+    await me.say(told);
+    answering('concept', { json: { coreInsight: told, title: 'Batching', domain: 'systems', tags: [] } });
+    expect((await me.run('save'))[0].embeds[0].description).toBe(EXPLAINS.right);
+  });
+
+  test('not before any explanation: the source is kept for later', async () => {
+    const me = await having();
+    await me.press("I haven't read it yet");
+    expect(textOf(await me.react(me.chat.last()))).toContain(`Kept **${TITLE}** for later`);
+    expect((await library(me)).text).toContain('No concepts yet');
+  });
+
+  test('as text, whatever markup and mentions it holds', async () => {
+    const me = await having('Waves evict **all** of <@1> and @everyone via [a](https://example.org) now.');
+    const [card] = await me.run('save');
+    expect(card.embeds[0].description).toContain('\\*\\*all\\*\\* of \\<@1\\> and @everyone via \\[a\\]');
+  });
+});
+
+describe('the card', () => {
+  test('edits in place, and Undo takes back one step at a time', async () => {
+    const me = await having(EXPLAINS.right);
+    const [card] = await me.run('save');
+    await me.fill('Edit', { title: 'Waves', tags: 'tide, #cache' });
+    expect(me.reread(card).text).toMatch(/^Edited: Waves\n.*tide, cache/s);
+
+    await me.press('Undo');
+    expect(me.reread(card).text).toMatch(/^Restored: Eviction in waves/);
+    await me.press('Undo');
+    expect(me.chat.last().text).toMatch(/^Undone: Eviction in waves/);
+    expect((await library(me)).text).toContain('No concepts yet');
+    expect(textOf(await me.press('Save again'))).toContain('Saved: Eviction in waves');
+  });
+
+  test('that is stale undoes nothing', async () => {
+    const me = await having(EXPLAINS.right);
+    const [first] = await me.run('save');
+    await me.say(EXPLAINS.other);
+    await me.run('save');
+    await me.press('Undo', first);
+    expect(me.reread(first).text).toContain('nothing was undone');
+    expect((await library(me)).text).toContain(EXPLAINS.other);
+  });
+
+  test('“Another idea” leads to a second concept from the same source', async () => {
+    const me = await having(EXPLAINS.right);
+    await me.run('save');
+    expect(textOf(await me.press('Another idea'))).toContain('What else did you take from');
+    expect(textOf(await me.say(EXPLAINS.other))).toBe(QUESTION);
+    const [second] = await me.run('save');
+
+    expect(second.text).toMatch(new RegExp(`^Saved: .*${TITLE}`, 's'));
+    expect(bot.model.requests.findLast(({ schema }) => schema === 'concept').prompt).not.toContain(
+      EXPLAINS.right,
+    );
+    expect((await library(me)).text).toMatch(new RegExp(`${EXPLAINS.other}.*${EXPLAINS.right}`, 's'));
+  });
+
+  test('“Write it up” gives 150 to 200 words, and asks again if the model misses that', async () => {
+    const me = await having(EXPLAINS.right);
+    await me.run('save');
+    bot.model.next('Far too short.');
+    expect(textOf(await me.press('Write it up'))).toMatch(/^Caches can forget.*\n-# 175 words/);
+    expect(bot.model.requests.at(-1).lastUser).toContain('That is 3 words');
+  });
+
+  test('“let’s publish this” saves and writes it up', async () => {
+    const me = await having();
+    const shown = await me.say(`${EXPLAINS.right} Let’s publish this.`);
+    expect(textOf(shown)).toMatch(/^Saved: .*Source check: .*175 words/s);
+    expect(shown[0].embeds[0].description).toBe(EXPLAINS.right);
+  });
+});
+
+describe('the check against the source', () => {
+  async function contradicted() {
+    const me = await having(EXPLAINS.right, EXPLAINS.wrong);
+    const [card, check] = await me.run('save');
+    return { me, card, check };
+  }
+
+  test('shows what was wrong, right and never covered, each with its passage and page', async () => {
+    const { me, check } = await contradicted();
+    expect(check.embeds[0].fields).toMatchObject([
+      { name: expect.stringContaining('otherwise'), value: expect.stringContaining(`${SAYS.result} (p. 2`) },
+      { name: expect.stringContaining('Right'), value: expect.stringContaining(`${SAYS.mechanism} (p. 1`) },
+      {
+        name: expect.stringContaining('Not covered'),
+        value: expect.stringContaining(`${SAYS.weakness} (p. 3`),
+      },
+    ]);
+    expect(check.buttons).toEqual(['Fix my insight', 'I stand by it']);
+    expect((await library(me)).text).toContain('contradiction not settled');
+  });
+
+  test('is settled by fixing the insight', async () => {
+    const { me, card, check } = await contradicted();
+    await me.fill('Fix my insight', { coreInsight: 'Waves lower the tail latency.' });
+    expect(me.reread(card).embeds[0].description).toBe('Waves lower the tail latency.');
+    expect(me.reread(check)).toMatchObject({ text: expect.stringContaining('Settled.'), buttons: [] });
+    expect((await library(me)).text).not.toContain('not settled');
+  });
+
+  test('is not settled by a fix that repeats the mistake', async () => {
+    const { me } = await contradicted();
+    await me.fill('Fix my insight', { coreInsight: `Well: ${EXPLAINS.wrong}` });
+    expect(me.chat.last().buttons).toEqual(['Fix my insight', 'I stand by it']);
+    expect((await library(me)).text).toContain('not settled');
+  });
+
+  test('is settled for good by standing by it', async () => {
+    const { me, check } = await contradicted();
+    await me.press('I stand by it');
+    expect(me.reread(check).text).toContain('You stand by your view');
+    await me.say(EXPLAINS.other);
+    expect((await me.run('save')).at(-1).buttons).toEqual([]);
+  });
+
+  test('shows no quotation that the source does not have', async () => {
+    const me = await having(EXPLAINS.right);
+    const invented = { said: EXPLAINS.right, passage: 99, quote: 'Unicorns disagree.', comment: null };
+    answering('source_check', { json: { findings: [{ ...invented, verdict: 'wrong' }] } });
+    const [, check] = await me.run('save');
+    expect(check.text).not.toContain('Unicorns');
+    expect(check.text).toContain('I could not judge');
+  });
+});
