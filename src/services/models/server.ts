@@ -30,11 +30,9 @@ class Sdk extends OpenAI {
   }
 }
 
-export function connect(config: Config): Server | undefined {
+export function connect(config: Config): Server {
   const custom = config.LLM_BASE_URL !== undefined;
   const key = custom ? config.LLM_API_KEY : config.OPENROUTER_API_KEY;
-  if (!custom && !key) return undefined;
-
   const baseURL = config.LLM_BASE_URL ?? config.OPENROUTER_API_URL;
   const openRouter = !custom || new URL(baseURL).hostname === 'openrouter.ai';
   const secrets = secretsOf(config);
