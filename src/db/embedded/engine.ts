@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { messageOf, UserError } from '../../core/errors.ts';
 import type { Log } from '../../core/log.ts';
@@ -8,9 +9,12 @@ import { shareConnection } from './sessions.ts';
 import type { ThreadMessage, ThreadRequest } from './thread.ts';
 
 const VACUUM_INTERVAL_MS = 60 * 60 * 1000;
+/** By default V8 optimises PostgreSQL's start-up code, which runs once. Loops that are truly hot still reach this. */
+const WASM_TIERING_BUDGET = 100_000_000;
 
 /** Runs PGlite on a folder. The caller holds the folder's lock until `close` has returned. */
 export function startEngine(dataDir: string, log: Log, events: LinkEvents): Link & { ready: Promise<void> } {
+  setFlagsFromString(`--wasm-tiering-budget=${WASM_TIERING_BUDGET}`);
   const thread = new Worker(builtFile('db/embedded/thread.js'), { execArgv: [] });
   const calls = trackCalls<ThreadRequest>((message) => thread.postMessage(message));
   thread.on('message', (message: ThreadMessage) => {
