@@ -23,19 +23,26 @@ export interface PdfOptions {
   pages: PdfPage[];
   /** Declares a password that no reader has. */
   locked?: boolean;
+  /** A character that the font maps to U+0000, as some do with their ligatures. */
+  unmapped?: string;
 }
 
 const HEIGHT = 842;
 const MARGIN = 72;
 
 /** A real PDF in Helvetica, so its text is limited to Windows-1252. */
-export function makePdf({ title, metadataTitle = title, pages, locked }: PdfOptions): Uint8Array {
+export function makePdf({ title, metadataTitle = title, pages, locked, unmapped }: PdfOptions): Uint8Array {
   const objects: string[] = [];
   const add = (body: string) => `${objects.push(body)} 0 R`;
   const stream = (data: string, entries = '') =>
     add(`<< ${entries} /Length ${data.length} >>\nstream\n${data}\nendstream`);
+  const toNothing = (character: string) =>
+    stream(
+      `begincmap 1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <${hexOf(character)}> <0000> endbfchar endcmap`,
+    );
+  const mapping = () => (unmapped ? `/ToUnicode ${toNothing(unmapped)}` : '');
   const font = (name: string) =>
-    add(`<< /Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding /WinAnsiEncoding >>`);
+    add(`<< /Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding /WinAnsiEncoding ${mapping()} >>`);
 
   const tree = add('');
   const fonts = `/Font << /Plain ${font('Helvetica')} /Bold ${font('Helvetica-Bold')} >>`;
@@ -75,11 +82,12 @@ export function makePdf({ title, metadataTitle = title, pages, locked }: PdfOpti
   return Buffer.from(`${file}${table}${trailer}\nstartxref\n${file.length}\n%%EOF\n`, 'latin1');
 }
 
+const hexOf = (text: string) => iconv.encode(text, 'windows-1252').toString('hex');
+
 function draw(texts: PlacedText[]): string {
   return texts
     .map(({ text, x, y, size = 10, bold }) => {
-      const hex = iconv.encode(text, 'windows-1252').toString('hex');
-      return `BT /${bold ? 'Bold' : 'Plain'} ${size} Tf ${x} ${HEIGHT - y} Td <${hex}> Tj ET`;
+      return `BT /${bold ? 'Bold' : 'Plain'} ${size} Tf ${x} ${HEIGHT - y} Td <${hexOf(text)}> Tj ET`;
     })
     .join('\n');
 }

@@ -6,6 +6,14 @@ export interface Block {
   page?: number;
   /** The rest of a paragraph that began on the page before. */
   continues?: boolean;
+  aside?: Aside;
+}
+
+/** What stands outside the running text: a footnote, or a figure or table with its caption. */
+export interface Aside {
+  kind: 'note' | 'float';
+  /** What the text points to it by, such as `3`, `†` or `fig 2`. */
+  label: string;
 }
 
 /** What a parser makes of a source. */

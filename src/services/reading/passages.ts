@@ -1,10 +1,9 @@
 import type { Passage } from '../../core/reading.ts';
-import { oneLine, shorten } from '../../core/text.ts';
 import type { Block } from './blocks.ts';
+import { sectionsOf } from './sections.ts';
 
 const MIN_LENGTH = 300;
 const MAX_LENGTH = 1200;
-const MAX_SECTION_LENGTH = 150;
 
 const SENTENCE_END =
   /(?<!\b(?:al|e\.g|i\.e|cf|vs|Figs?|Eqs?|Sec|No|Dr|Mrs?|Ms|Prof|St|pp?|[A-Z]))[.!?]["'”’)\]]*\s+(?!\p{Ll})|[。！？।؟]+[”’」』）]*\s*/gu;
@@ -14,29 +13,37 @@ const LAST_RESORTS = [/[;:；，、]\s*|,\s+/g, /\s+/g];
 
 /** Long paragraphs are cut and short ones gathered, never across a heading or a page. */
 export function toPassages(blocks: readonly Block[]): Passage[] {
-  const pieces: Passage[] = [];
-  let section: string | null = null;
-  for (const block of blocks) {
-    if (block.kind === 'heading') section = shorten(oneLine(block.text), MAX_SECTION_LENGTH);
-    else for (const text of cut(block)) pieces.push({ text, page: block.page ?? null, section });
-  }
+  const sections = sectionsOf(blocks);
+  const pieces = blocks.flatMap((block, at) =>
+    (block.kind === 'heading' ? [] : cut(block)).map((text) => ({
+      piece: { text, page: block.page ?? null, section: sections[at] ?? null },
+      aside: block.aside,
+    })),
+  );
   // A footnote follows its whole paragraph in the text, which may by then be on the next page.
-  pieces.sort((a, b) => (a.page ?? 0) - (b.page ?? 0));
+  pieces.sort((a, b) => (a.piece.page ?? 0) - (b.piece.page ?? 0));
 
+  // The running text, the notes and each figure or table are gathered apart from one another.
+  const lastOf = new Map<string | undefined, Passage>();
   const passages: Passage[] = [];
-  for (const piece of pieces) {
-    const last = passages.at(-1);
-    if (last && belongTogether(last, piece)) last.text += `\n\n${piece.text}`;
-    else passages.push(piece);
+  for (const { piece, aside } of pieces) {
+    const isFloat = aside?.kind === 'float';
+    const strand = isFloat ? aside.label : aside?.kind;
+    const last = lastOf.get(strand);
+    if (last && fitTogether(last, piece) && (isFloat || oneIsShort(last, piece))) {
+      last.text += `\n\n${piece.text}`;
+    } else {
+      passages.push(piece);
+      lastOf.set(strand, piece);
+    }
   }
   return passages;
 }
 
-function belongTogether(a: Passage, b: Passage): boolean {
-  if (a.page !== b.page || a.section !== b.section) return false;
-  const oneIsShort = a.text.length < MIN_LENGTH || b.text.length < MIN_LENGTH / 3;
-  return oneIsShort && a.text.length + b.text.length + 2 <= MAX_LENGTH;
-}
+const fitTogether = (a: Passage, b: Passage) =>
+  a.page === b.page && a.section === b.section && a.text.length + b.text.length + 2 <= MAX_LENGTH;
+
+const oneIsShort = (a: Passage, b: Passage) => a.text.length < MIN_LENGTH || b.text.length < MIN_LENGTH / 3;
 
 function cut({ text, kind }: Block): string[] {
   const breaks = [

@@ -1,12 +1,12 @@
 import type { Block } from '../blocks.ts';
+import { asidesOf } from './asides.ts';
 import type { Body } from './body.ts';
 import { CAPTION, closeUp, RUN_IN_ABSTRACT } from './headings.ts';
 import { commonest, sameSize } from './measure.ts';
-import { isTable, LOWERCASE_START, type Paragraph, SENTENCE_END } from './paragraphs.ts';
+import { isScrap, isTable, LOWERCASE_START, type Paragraph, SENTENCE_END } from './paragraphs.ts';
 
 /** How many notes, captions and labels of figures may stand between the two halves of a paragraph. */
 const MAX_INTERRUPTIONS = 300;
-const MAX_SCRAP_LENGTH = 40;
 
 interface Document {
   paragraphs: Paragraph[];
@@ -18,26 +18,27 @@ interface Document {
 /** Follows each paragraph over columns and pages. The notes and figures that broke into it come after it. */
 export function flow(document: Document): Block[] {
   const { paragraphs, headings, body, join } = document;
+  const asides = asidesOf(paragraphs, headings, body);
   const taken = new Set<number>();
   const blocks: Block[] = [];
   for (const [start, paragraph] of paragraphs.entries()) {
     if (taken.has(start)) continue;
     const { page, lines } = paragraph;
+    const aside = asides.get(paragraph);
     if (headings.has(paragraph)) {
       blocks.push({ kind: 'heading', text: closeUp(join(wordsOf(paragraph))), page });
     } else if (isTable(paragraph, body)) {
-      blocks.push({
-        kind: 'lines',
-        text: lines.map(({ text }) => text.replaceAll('\t', ' | ')).join('\n'),
-        page,
-      });
+      const rows = lines.map(({ text }) => text.replaceAll('\t', ' | ')).join('\n');
+      // A note in the type of code is an address, broken wherever its line ended.
+      if (aside?.kind === 'note') blocks.push({ kind: 'prose', text: join(wordsOf(paragraph)), page, aside });
+      else blocks.push({ kind: 'lines', text: rows, page, aside });
     } else {
       const parts = [paragraph];
       for (let at = restOf(start, document); at !== null && !taken.has(at); at = restOf(at, document)) {
         taken.add(at);
         parts.push(...paragraphs.slice(at, at + 1));
       }
-      blocks.push(...proseOf(parts, join));
+      blocks.push(...proseOf(parts, join).map((block) => ({ ...block, aside })));
     }
   }
   return gatherScraps(blocks);
@@ -45,16 +46,13 @@ export function flow(document: Document): Block[] {
 
 export const wordsOf = ({ lines }: Paragraph) => lines.map(({ text }) => text.replaceAll('\t', ' '));
 
-/** A label in a figure, a cell, or a piece of a formula. */
-const isScrap = ({ text }: Block) => text.length < MAX_SCRAP_LENGTH && !SENTENCE_END.test(text);
-
 /** Scraps that follow one another are one thing, and no prose. */
 function gatherScraps(blocks: Block[]): Block[] {
   const gathered: Block[] = [];
   let scraps: Block | undefined;
   for (const block of blocks) {
     const isLoose = block.kind !== 'heading' && !block.continues && isScrap(block);
-    if (isLoose && scraps && scraps.page === block.page) {
+    if (isLoose && scraps && scraps.page === block.page && scraps.aside === block.aside) {
       Object.assign(scraps, { kind: 'lines', text: `${scraps.text}\n${block.text}` });
     } else {
       gathered.push(block);

@@ -6,6 +6,8 @@ import { CELL_GAP, spell } from './spell.ts';
 export interface Line extends Run {
   /** Those of its words. */
   fonts: string[];
+  /** It opens with a small raised sign, as a footnote does. */
+  marked: boolean;
 }
 
 const MIN_NUMBERED_LINES = 12;
@@ -106,6 +108,7 @@ function toLine(drawn: Run[]): Line {
     size,
     font: commonest(telling, (run) => run.font) ?? '',
     fonts: [...new Set(telling.map((run) => run.font))],
+    marked: row.slice(0, 1).some((run) => run.size < size * 0.9 && baseline - run.baseline > size * 0.12),
     monospace: words.length > 0 && words.every((run) => run.monospace),
   };
 }

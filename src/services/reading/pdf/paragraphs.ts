@@ -24,6 +24,7 @@ const NUMBERED = /^(\(?(\d{1,2}|[a-z]|[ivx]+)[.)]|[-–*]|\[\d+\])\s/;
 const SUBSECTION = /^(\d+|[A-Z])\.\d[\d.]*\s/;
 /** How many lines to each side show where the margin is. */
 const REACH = 5;
+const MAX_SCRAP_LENGTH = 40;
 
 export function paragraphsOf({ items: lines, page }: Sheet<Line>, body: Body): Paragraph[] {
   const paragraphs: Paragraph[] = [];
@@ -47,6 +48,10 @@ export function paragraphsOf({ items: lines, page }: Sheet<Line>, body: Body): P
 export const isTable = ({ lines }: Paragraph, body: Body) =>
   lines.filter((line) => isLaidOut(line, body)).length > lines.length / 2;
 
+/** A label in a figure, a cell, or a piece of a formula. */
+export const isScrap = ({ text }: { text: string }) =>
+  text.length < MAX_SCRAP_LENGTH && !SENTENCE_END.test(text);
+
 /** Whether the next word would not have fitted, which holds for ragged text as for justified. */
 function isFull(line: Line, below: Line | undefined, near: Line[]): boolean {
   if (/\p{L}[-‐\u00AD]$/u.test(line.text)) return true;
@@ -67,9 +72,12 @@ function startsParagraph(open: Paragraph, above: Line, line: Line, body: Body): 
   const ended = SENTENCE_END.test(above.text);
   const runsOn = open.full && !ended;
   const leavesHeading = open.lines.every((line) => isSetApart(line, body)) && open.font !== line.font;
-  const inFullFlow = runsOn && LOWERCASE_START.test(line.text) && !leavesHeading && !isDisplay;
+  // A line that opens in small capitals is measured by them.
+  const goesOn =
+    LOWERCASE_START.test(line.text) || (/\p{Lu}-$/u.test(above.text) && /^\p{Lu}{2}/u.test(line.text));
+  const inFullFlow = runsOn && goesOn && !leavesHeading && !isDisplay;
   if (!sameSize(above, line) && !(inFullFlow && above.fonts.includes(line.font))) return true;
-  if (isLaidOut(above, body) && isLaidOut(line, body)) return drop > 2.5;
+  if (isLaidOut(above, body) && isLaidOut(line, body)) return drop > 2.5 || line.marked;
 
   const [first, second] = open.lines;
   const leading = first && second ? (second.baseline - first.baseline) / line.size : body.leading;

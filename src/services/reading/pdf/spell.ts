@@ -57,15 +57,18 @@ function piecesOf(row: Run[], line: Pick<Run, 'baseline' | 'size'>): Piece[] {
     // Bold is sometimes made by printing the same text twice.
     if (run.text === before?.text && Math.hypot(run.left - before.left, run.baseline - before.baseline) < 1)
       continue;
-    const gap = before ? (run.left - before.right) / line.size : Infinity;
+    const distance = before ? (run.left - before.right) / line.size : Infinity;
+    // A run may end in a space, which its width then includes.
+    const gap = before?.text.endsWith(' ') && distance > -0.1 ? Math.max(distance, WORD_GAP) : distance;
+    const text = run.text.trimEnd();
     const rise = (line.baseline - run.baseline) / line.size;
     const slack = run.size < line.size * 0.9 ? 0.12 : 0.5;
     const level = rise > slack ? 'raised' : rise < -slack ? 'lowered' : 'plain';
     const last = pieces.at(-1);
-    const accented = last && gap < -0.1 && overprint(last.text, run.text);
+    const accented = last && gap < -0.1 && overprint(last.text, text);
     if (last && accented) Object.assign(last, { text: accented, level });
-    else if (last?.level === level && gap < 1) last.text += (gap < WORD_GAP ? '' : ' ') + run.text;
-    else pieces.push({ text: run.text, gap, level });
+    else if (last?.level === level && gap < 1) last.text += (gap < WORD_GAP ? '' : ' ') + text;
+    else pieces.push({ text, gap, level });
     before = run;
   }
   return pieces;

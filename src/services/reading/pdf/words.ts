@@ -39,7 +39,7 @@ export function createJoiner(lines: Iterable<string>): (lines: readonly string[]
     followsBreak = isBroken;
   }
 
-  function isCompound(first: string, second: string): boolean {
+  function isCompound(first: string, second: string, inChain: boolean): boolean {
     const [start, end] = [first.toLowerCase(), second.toLowerCase()];
     const forms = [end, `${end}s`, end.replace(/s$/, '')];
     const uses = (joint: string) => forms.reduce((sum, form) => sum + count(start + joint + form), 0);
@@ -50,7 +50,9 @@ export function createJoiner(lines: Iterable<string>): (lines: readonly string[]
     // The list has many short words that are more often syllables.
     const isWord = (word: string) =>
       word.length > 2 && (count(word) > 0 || (word.length > 3 && isEnglish(word)));
-    return isWord(start) && isWord(end);
+    return inChain
+      ? [start, end].every(isEnglish) || [start, end].every(isWord)
+      : isWord(start) && isWord(end);
   }
 
   /** `line` with what must come between it and the next. */
@@ -63,7 +65,9 @@ export function createJoiner(lines: Iterable<string>): (lines: readonly string[]
       // As in "pre- and post-training".
       if (/^(and|or|to|und|oder) \S+-/.test(next) && !isEnglish((start + end).toLowerCase()))
         return `${line} `;
-      return isCompound(start, end) ? line : line.slice(0, -1);
+      // Typesetters break a chain such as "just-in-time" at the hyphens that it has.
+      const inChain = /\p{L}-\p{L}/u.test(`${last} ${first}`);
+      return isCompound(start, end, inChain) ? line : line.slice(0, -1);
     }
     const isTight =
       /\S[-‐–—/]$/.test(last) || (UNSPACED.test(line.slice(-1)) && UNSPACED.test(next.charAt(0)));
