@@ -46,5 +46,8 @@ function clean(text: string): string {
   return storable(text)
     .replace(/[^\P{Cc}\n\t]|[\u00AD\u200B\u2060\uFEFF]/gu, '')
     .normalize()
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n')
     .trimEnd();
 }

@@ -27,6 +27,8 @@ describe('Markdown', () => {
     ['in Windows-1252', iconv.encode(MARKDOWN, 'windows-1252')],
     ['with decomposed accents', MARKDOWN.normalize('NFD')],
     ['with stray zero bytes', MARKDOWN.replace('pulls', 'pu\0lls')],
+    ['with no-break spaces', MARKDOWN.replaceAll(' ', '\u00A0')],
+    ["with a terminal's colour codes", MARKDOWN.replace(/^-.*/gm, '\x1B[32m$&\x1B[0m')],
     ['with empty lines around it', `\n\n${MARKDOWN}\n\n`],
   ])('reads the same when saved %s', async (_, content) => {
     expect(await read('tides.md', content)).toMatchObject({
@@ -55,7 +57,7 @@ describe('Markdown', () => {
 
   it('keeps maths, code, wiki links, footnotes and angle brackets', async () => {
     const source = 'So $a_1 * b_2 * c$ holds for List<Tide> in [[Sea|the sea]].[^1]\n\n[^1]: Mostly.';
-    const { text } = await read('a.md', `${source}\n\n\`\`\`py\nif high:\n    wait()\n\`\`\``);
+    const { text } = await read('a.md', `${source}\n\n\`\`\`py\nif high: \n    wait()\n\`\`\``);
     expect(text).toBe(
       'So $a_1 * b_2 * c$ holds for List<Tide> in the sea.[1]\n\n[1]: Mostly.\n\nif high:\n    wait()',
     );

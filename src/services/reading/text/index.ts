@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from '../../../core/text.ts';
 import { type Block, type Parsed, unreadable } from '../blocks.ts';
 import { wallOf } from '../walls.ts';
@@ -11,7 +12,9 @@ const HEADING = /^#{1,6}[ \t]+\S|^\S.*\n(={3,}|-{3,})[ \t]*$/m;
 const TITLE_LINE = /^(?!\d+[.)] )[\p{Lu}\p{Lo}\d][^\n\t]{2,150}(?<![.,:;!。，：])$/u;
 const MIN_WRAPPED_LINE = 45;
 
-export function parseText(source: string, { name, fetched }: { name: string; fetched: boolean }): Parsed {
+export function parseText(saved: string, { name, fetched }: { name: string; fetched: boolean }): Parsed {
+  // Text from a terminal has colour codes, and pasted text has no-break spaces, which hide a list or a heading.
+  const source = stripVTControlCharacters(saved).replace(/[\u00A0\u202F]/g, ' ');
   const wall = fetched && wallOf(source.length < 60 ? source.trim() : null, source, {});
   if (wall) return unreadable(wall);
   if (SOURCE_CODE.test(name))
