@@ -7,6 +7,8 @@ export interface PlacedText {
   y: number;
   size?: number;
   bold?: boolean;
+  /** In a font that leaves it to the viewer to know its characters. */
+  chinese?: boolean;
 }
 
 /**
@@ -29,6 +31,8 @@ export interface PdfOptions {
 
 const HEIGHT = 842;
 const MARGIN = 72;
+const CHINESE_FONT = `<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H /DescendantFonts
+  [<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light /FontDescriptor << /FontName /STSong-Light >> >>] >>`;
 
 /** A real PDF in Helvetica, so its text is limited to Windows-1252. */
 export function makePdf({ title, metadataTitle = title, pages, locked, unmapped }: PdfOptions): Uint8Array {
@@ -45,7 +49,7 @@ export function makePdf({ title, metadataTitle = title, pages, locked, unmapped 
     add(`<< /Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding /WinAnsiEncoding ${mapping()} >>`);
 
   const tree = add('');
-  const fonts = `/Font << /Plain ${font('Helvetica')} /Bold ${font('Helvetica-Bold')} >>`;
+  const fonts = `/Font << /Plain ${font('Helvetica')} /Bold ${font('Helvetica-Bold')} /Chinese ${add(CHINESE_FONT)} >>`;
   const kids = pages.map((page, index) => {
     let [content, images] = ['', ''];
     if (typeof page === 'string') content = draw(flow(page, index === 0 ? title : undefined));
@@ -86,8 +90,9 @@ const hexOf = (text: string) => iconv.encode(text, 'windows-1252').toString('hex
 
 function draw(texts: PlacedText[]): string {
   return texts
-    .map(({ text, x, y, size = 10, bold }) => {
-      return `BT /${bold ? 'Bold' : 'Plain'} ${size} Tf ${x} ${HEIGHT - y} Td <${hexOf(text)}> Tj ET`;
+    .map(({ text, x, y, size = 10, bold, chinese }) => {
+      const font = chinese ? 'Chinese' : bold ? 'Bold' : 'Plain';
+      return `BT /${font} ${size} Tf ${x} ${HEIGHT - y} Td <${hexOf(text)}> Tj ET`;
     })
     .join('\n');
 }

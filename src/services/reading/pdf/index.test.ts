@@ -165,6 +165,13 @@ describe('what cannot be read', () => {
     });
   });
 
+  it('does not pass over text whose font needs a character map', async () => {
+    const chinese = { text: 'oa', x: 72, y: 400, chinese: true };
+    const reason = expect.stringContaining('Chinese, Japanese or Korean');
+    expect(await read({ pages: [[chinese]] })).toMatchObject({ coverage: 'none', reason });
+    expect(await read({ pages: [PARAGRAPH, [chinese]] })).toMatchObject({ coverage: 'partial', reason });
+  });
+
   it('reads the rest of a PDF that is scanned in part', async () => {
     expect(await read({ pages: [{ scan: true }, PARAGRAPH, { scan: true }] })).toMatchObject({
       coverage: 'partial',

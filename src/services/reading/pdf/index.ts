@@ -3,6 +3,7 @@ import type { PDFDocumentProxy } from 'unpdf/pdfjs';
 import { oneLine, storable } from '../../../core/text.ts';
 import { type Parsed, unreadable } from '../blocks.ts';
 import { type Limits, tooMuchText } from '../limits.ts';
+import { watchCharacterMaps } from './character-maps.ts';
 import { readLayout } from './layout.ts';
 import { type Line, linesOf } from './lines.ts';
 import { groupBy } from './measure.ts';
@@ -19,16 +20,17 @@ const PLATES = 0.2;
 export async function parsePdf(bytes: Uint8Array, limits: Limits): Promise<Parsed> {
   // Asked first, since the library takes the bytes away.
   const damage = Buffer.from(bytes.subarray(-4096)).includes('%%EOF') ? DAMAGED : CUT_OFF;
+  const maps = watchCharacterMaps();
   let pdf: PDFDocumentProxy;
   try {
-    pdf = await getDocumentProxy(bytes, { verbosity: 0, maxImageSize: 1 });
+    pdf = await getDocumentProxy(bytes, { verbosity: 0, maxImageSize: 1, ...maps.options });
   } catch (error) {
     const isLocked = error instanceof Error && error.name === 'PasswordException';
     return unreadable(isLocked ? 'the PDF is locked with a password (save a copy without one)' : damage);
   }
   try {
     if (pdf.numPages <= limits.maxPages)
-      return { ...(await read(pdf, limits, damage)), pageCount: pdf.numPages };
+      return { ...maps.qualify(await read(pdf, limits, damage)), pageCount: pdf.numPages };
     const [pages, limit] = [pdf.numPages, limits.maxPages].map((count) => count.toLocaleString('en'));
     return unreadable(`it has ${pages} pages, more than the limit of ${limit}`);
   } finally {
