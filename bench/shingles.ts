@@ -36,5 +36,5 @@ export function summarise(scores: Score[]) {
     return sum(values) / values.length;
   };
   const [precision, recall] = [mean('precision'), mean('recall')];
-  return { precision, recall, f1: (2 * precision * recall) / (precision + recall) };
+  return { precision, recall, f1: (2 * precision * recall) / (precision + recall) || 0 };
 }
