@@ -10,6 +10,7 @@ import { type Config, parseConfig } from '../src/core/config.ts';
 import { createLog } from '../src/core/log.ts';
 import { builtFile } from '../src/core/worker-thread.ts';
 import { type Database, openDatabase } from '../src/db/database.ts';
+import type { Role } from '../src/db/driver.ts';
 import { readMigrations } from '../src/db/migrations.ts';
 
 export interface Install {
@@ -45,7 +46,7 @@ export async function openTestDatabase(): Promise<Database & { config: Config }>
   };
 }
 
-export function openInstall({ env }: Pick<Install, 'env'>, role: 'bot' | 'command' = 'command') {
+export function openInstall({ env }: Pick<Install, 'env'>, role: Role = 'command') {
   return openDatabase({ config: parseConfig(env), log: silentLog, role });
 }
 

@@ -53,8 +53,10 @@ export async function restoreBackup(options: {
   const driver = await connect(config, log, 'command');
   try {
     return await driver.db.transaction(async (tx) => {
-      if (await driver.isBotRunning()) {
-        throw new UserError('The bot is running on this data. Stop `codde start`, then restore.');
+      if (await driver.isInUse()) {
+        throw new UserError(
+          'codde is running on this data. Stop the bot, its workers and any chat, then restore.',
+        );
       }
       await lockSchema(tx);
       const isNew = (await pendingMigrations(tx, migrations)).length === migrations.length;

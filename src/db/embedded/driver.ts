@@ -12,7 +12,7 @@ export async function connectEmbedded(options: { home: string; log: Log; role: R
     return {
       db: drizzleOn(folder),
       connectQueues: async () => queuesOnFolder(folder),
-      isBotRunning: folder.isHeldByBot,
+      isInUse: folder.hasLastingHolder,
       close: folder.close,
     };
   } catch (error) {

@@ -110,7 +110,7 @@ it('passes from a command to the bot and back without losing or repeating a writ
   const config = parseConfig(install.env);
   const { path } = await takeBackup(terminal, { home: install.home, now: new Date() });
   const restoring = restoreBackup({ config, log: silentLog, path, replace: true, now: new Date() });
-  await expect(restoring).rejects.toThrow(/The bot is running/);
+  await expect(restoring).rejects.toThrow(/codde is running on this data/);
 
   await bot.close();
   await runJobFrom(terminal, 'after');

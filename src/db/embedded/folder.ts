@@ -14,7 +14,8 @@ const BOT_HEAD_START_MS = 250;
 export interface Folder extends Link {
   /** After `moved`, notifications may have been missed. */
   events: EventEmitter<{ notification: [Notification]; moved: [] }>;
-  isHeldByBot(): Promise<boolean>;
+  /** Whether it is held by another process that is no mere command. */
+  hasLastingHolder(): Promise<boolean>;
 }
 
 type Connection = Link & { holderRole?: Role };
@@ -82,7 +83,7 @@ export function openFolder(options: { home: string; log: Log; role: Role }): Fol
     events,
     run: (statement) => withLink((link) => link.run(statement)),
     reserve: () => withLink((link) => link.reserve()),
-    isHeldByBot: () => withLink(async (link) => link.holderRole === 'bot'),
+    hasLastingHolder: () => withLink(async ({ holderRole = 'command' }) => holderRole !== 'command'),
     async close() {
       isClosed = true;
       await current?.then(

@@ -6,7 +6,7 @@ import { type Link, type LinkEvents, NotStartedError, type Result } from './link
 import { EDITION, type GuestMessage, type HolderMessage, openChannel, type Request } from './protocol.ts';
 
 /** A holder that steps aside first finishes its transactions, which may take as long as their idle limit. */
-const WELCOME_TIMEOUT_MS = { command: 20_000, bot: 60_000 };
+const WELCOME_TIMEOUT_MS = { command: 20_000, resident: 20_000, bot: 60_000 };
 
 export interface Visit extends Link {
   holderRole: Role;

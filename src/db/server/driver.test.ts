@@ -115,6 +115,6 @@ describe.runIf(serverUrl)('on PostgreSQL', () => {
 
     const { path } = await takeBackup(bot, { home: config.CODDE_HOME, now: new Date() });
     const restoring = restoreBackup({ config, log: silentLog, path, replace: true, now: new Date() });
-    expect(await refusal(restoring)).toMatch(/The bot is running/);
+    expect(await refusal(restoring)).toMatch(/codde is running on this data/);
   });
 });

@@ -42,10 +42,11 @@ export async function connectServer(options: {
       const { queuesOnRedis } = await import('./redis.ts');
       return queuesOnRedis(redisUrl, `codde:${await installationId(db)}`);
     },
-    async isBotRunning() {
-      const bots = sql`
-        select 1 from pg_stat_activity where datname = current_database() and application_name = 'codde bot'`;
-      return (await selectRows(db, bots)).length > 0;
+    async isInUse() {
+      const users = sql`
+        select 1 from pg_stat_activity
+        where datname = current_database() and application_name in ('codde bot', 'codde resident')`;
+      return (await selectRows(db, users)).length > 0;
     },
     close: () => client.end({ timeout: CLOSE_TIMEOUT_S }),
   };
