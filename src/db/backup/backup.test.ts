@@ -10,6 +10,7 @@ import {
   openTestDatabase,
   serverUrl,
   silentLog,
+  testInstall,
 } from '../../../test/database.ts';
 import { type Config, parseConfig } from '../../core/config.ts';
 import type { Db } from '../../core/db.ts';
@@ -192,6 +193,14 @@ describe('restoring', () => {
     await expect(restore(home)).rejects.toThrow(/is a folder/);
   });
 
+  it('is refused while a chat or a worker is up', async () => {
+    const install = await testInstall();
+    const chat = await openInstall(install, 'resident');
+    onTestFinished(() => chat.close().then(install.remove));
+    const restoring = restore((await backUp()).path, { config: parseConfig(install.env) });
+    await expect(restoring).rejects.toThrow(/codde is running on this data/);
+  });
+
   it.runIf(serverUrl)('works from a server to the embedded database and back', async () => {
     const before = await specimens();
     const install = await embeddedInstall();
@@ -246,7 +255,7 @@ describe('backing up', () => {
     }
   });
 
-  it('keeps seven daily backups and all others, and drops none when a new one fails', async () => {
+  it('keeps seven days of daily backups and all others, and drops none when a new one fails', async () => {
     const dailyHome = join(home, 'daily');
     const folder = join(dailyHome, 'backups');
     const daily = async (now: Date) =>
@@ -257,6 +266,10 @@ describe('backing up', () => {
     for (let n = 0; n < 9; n++) names.push(await daily(nextDay()));
     const kept = [own, ...names.slice(2), 'daily-notes.jsonl'];
     expect((await readdir(folder)).sort()).toEqual(kept);
+
+    // Each restore brings another, and must not cost the older backup that the user tries next.
+    const again = await daily(new Date(Date.UTC(2026, 0, day, 12)));
+    expect((await readdir(folder)).sort()).toEqual([...kept, again].sort());
 
     const afterClockError = await daily(new Date(0));
     expect(await readdir(folder)).toContain(afterClockError);

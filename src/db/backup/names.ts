@@ -9,4 +9,6 @@ export function backupName(kind: BackupKind, now: Date): string {
   return `${kind}-${now.toISOString().replaceAll(':', '')}.jsonl`;
 }
 
-export const isDailyBackup = (name: string) => /^daily-\d{4}-\d\d-\d\dT\d{6}\.\d{3}Z\.jsonl$/.test(name);
+/** The UTC date of a daily backup. Undefined for any other file. */
+export const dayOfDailyBackup = (name: string) =>
+  /^daily-(\d{4}-\d\d-\d\d)T\d{6}\.\d{3}Z\.jsonl$/.exec(name)?.[1];

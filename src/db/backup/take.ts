@@ -2,11 +2,11 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Db } from '../../core/db.ts';
 import { UserError } from '../../core/errors.ts';
-import { backupFolder, backupName, isDailyBackup } from './names.ts';
+import { backupFolder, backupName, dayOfDailyBackup } from './names.ts';
 import { startsLikeBackup } from './read.ts';
 import { type Backup, writeSnapshot } from './write.ts';
 
-const DAILY_BACKUPS_KEPT = 7;
+const DAYS_KEPT = 7;
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
 /** `path` may be a file or a folder. By default the backup goes into the home's `backups`. */
@@ -27,13 +27,16 @@ export async function takeDailyBackup(
   const newest = backupName('daily', now);
   const backup = await writeSnapshot(database.db, join(folder, newest), now);
 
-  // The new one stays even if a wrong clock dated others after it.
+  // Days are counted, not files: a restore forgets that today's was taken, and someone may try several in a row.
   const names = await readdir(folder);
-  const others = names.filter((name) => isDailyBackup(name) && name !== newest).sort();
-  for (const name of others.slice(0, -(DAILY_BACKUPS_KEPT - 1)))
-    await rm(join(folder, name), { force: true });
-  for (const name of names.filter((name) => name.endsWith('.partial')))
-    await removeIfAbandoned(join(folder, name));
+  const days = new Set(names.sort().map(dayOfDailyBackup));
+  // Today stays even if a wrong clock dated others after it.
+  const otherDays = [...days].filter((day) => day && day !== dayOfDailyBackup(newest));
+  const expired = otherDays.slice(0, -(DAYS_KEPT - 1));
+  for (const name of names) {
+    if (expired.includes(dayOfDailyBackup(name))) await rm(join(folder, name), { force: true });
+    else if (name.endsWith('.partial')) await removeIfAbandoned(join(folder, name));
+  }
   return backup;
 }
 
