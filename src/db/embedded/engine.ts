@@ -28,8 +28,10 @@ export function startEngine(dataDir: string, log: Log, events: LinkEvents): Link
   });
 
   const ready = calls.call<void>({ type: 'open', dataDir }).catch((error) => {
+    // The rest of such a message is advice for whoever compiles PGlite.
+    const reason = messageOf(error).replace(/^Aborted\(\).*/s, 'PostgreSQL did not start');
     throw new UserError(
-      `Cannot open the database in ${dataDir} (${messageOf(error)}). Check the disk's space and the folder's ` +
+      `Cannot open the database in ${dataDir} (${reason}). Check the disk's space and the folder's ` +
         'permissions. If it is damaged, move it away and run `codde restore` with your newest backup.',
     );
   });
