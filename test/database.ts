@@ -102,6 +102,7 @@ export function spawnScript(script: string, env: Record<string, string> = {}) {
   const exited = once(child, 'close').then(([code]) => code);
   return {
     exited,
+    stdin: child.stdin,
     output: () => output,
     kill() {
       child.kill('SIGKILL');

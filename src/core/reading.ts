@@ -10,7 +10,7 @@ export interface Passage {
   text: string;
   /** From 1, as a PDF viewer counts. Null where the source has no pages. */
   page: number | null;
-  /** The nearest heading above it, such as `3.2 Training` or `References`. */
+  /** The nearest heading above it, such as `3.2 Training`. For a note or figure, the one that cites it. */
   section: string | null;
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { useBot } from './rig/bot.ts';
 import { EXPLAINS, QUESTION } from './rig/paper.ts';
 import { textOf } from './rig/person.ts';
+import { useBot } from './rig/use-bot.ts';
 
 const bot = useBot({ env: { CODDE_DAILY_BUDGET_USD: '1', CODDE_TOTAL_DAILY_BUDGET_USD: '3' } });
 

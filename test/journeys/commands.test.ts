@@ -2,10 +2,10 @@ import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { emptyHome, testInstall } from '../database.ts';
-import { useBot } from './rig/bot.ts';
 import { EXPLAINS, PAPER, SAYS, TITLE } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
 import { codde, coddeJson } from './rig/program.ts';
+import { useBot } from './rig/use-bot.ts';
 
 describe('beside a running bot', () => {
   const bot = useBot({ env: { CODDE_ALLOWED_USERS: '' } });

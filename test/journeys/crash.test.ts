@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { pause } from '../stand-ins/model.ts';
-import { useBot } from './rig/bot.ts';
 import { EXPLAINS, QUESTION } from './rig/paper.ts';
 import { type Person, personIn, textOf } from './rig/person.ts';
+import { useBot } from './rig/use-bot.ts';
 
 const bot = useBot();
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import type { Fault } from '../stand-ins/discord/faults.ts';
 import { pause } from '../stand-ins/model.ts';
-import { useBot } from './rig/bot.ts';
 import { textOf } from './rig/person.ts';
+import { useBot } from './rig/use-bot.ts';
 
 const bot = useBot();
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { pause } from '../stand-ins/model.ts';
 import { makePdf } from '../stand-ins/pdf.ts';
-import { useBot } from './rig/bot.ts';
 import { EXPLAINS, QUESTION, SAYS, TITLE } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
+import { useBot } from './rig/use-bot.ts';
 
 const bot = useBot({ env: { CODDE_ALLOWED_USERS: 'discord:role:77' } });
 
@@ -39,10 +39,9 @@ describe('in a server', () => {
   test('each task has a thread of its own', async () => {
     const { me, channel } = await inAThread();
     await me.run('spark', { url: 'Kalman filters' });
-    expect(channel.threads().map((thread) => thread.last().embeds[0].title)).toEqual([
-      TITLE,
-      'Kalman filters',
-    ]);
+    expect(
+      channel.threads().map((thread) => thread.messages().flatMap(({ embeds }) => embeds)[0].title),
+    ).toEqual([TITLE, 'Kalman filters']);
     await me.say(EXPLAINS.right);
     expect(bot.model.requests[0].prompt).toContain(TITLE);
   });

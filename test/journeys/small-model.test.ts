@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { useBot } from './rig/bot.ts';
 import { QUESTION, tutor } from './rig/paper.ts';
 import { textOf } from './rig/person.ts';
+import { useBot } from './rig/use-bot.ts';
 
 const NOTES = 'The user began with the zebra claim.';
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { makePdf } from '../stand-ins/pdf.ts';
 import { articlePage } from '../stand-ins/web.ts';
-import { useBot } from './rig/bot.ts';
 import { EXPLAINS, PAPER, QUESTION, TITLE } from './rig/paper.ts';
 import { textOf } from './rig/person.ts';
+import { useBot } from './rig/use-bot.ts';
 
 const bot = useBot();
 

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { Lexer, type MarkedToken, type Token } from 'marked';
+import { Marked, type MarkedToken, type Token } from 'marked';
 
 type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;
@@ -9,6 +9,9 @@ export const plain: Paint = (_, text) => text;
 
 /** Control characters in a page or a reply could move the cursor or retitle the window. */
 export const printable = (text: string) => text.replace(/(?![\n\t])\p{Cc}/gu, '');
+
+// A bare address would take the escapes that follow it for its own.
+const parser = new Marked({ tokenizer: { url: () => undefined } });
 
 const prefixed = (text: string, first: string, rest = first) => first + text.replaceAll('\n', `\n${rest}`);
 
@@ -39,9 +42,7 @@ export function renderMarkdown(markdown: string, paint: Paint): string {
       case 'br':
         return '\n';
       case 'link':
-        return token.raw.startsWith('[')
-          ? `${all(token.tokens)} (${token.href})`
-          : token.raw.replace(/\\(?=\p{P}|\p{S})/gu, '');
+        return token.raw.startsWith('[') ? `${all(token.tokens)} (${token.href})` : token.raw;
       case 'blockquote':
         return prefixed(all(token.tokens).trimEnd(), paint('dim', '│ ')) + ending;
       case 'list':
@@ -58,5 +59,5 @@ export function renderMarkdown(markdown: string, paint: Paint): string {
     }
   }
 
-  return all(Lexer.lex(printable(markdown))).trimEnd();
+  return all(parser.lexer(printable(markdown))).trimEnd();
 }

@@ -61,7 +61,7 @@ function help(cue: string, material: Material, replies: Utterance[]): string {
   if (cue === 'tell') {
     return `Here is the whole passage${place && ` (${place})`}:\n${blockQuote(passage.text)}\n\nNow put it in your own words.`;
   }
-  const start = escapeMarkdown(shorten(passage.text, 60));
+  const start = escapeMarkdown(shorten(passage.text.split(/\s+/, 8).join(' '), 80));
   return `Reread the paragraph that begins “${start}”${place && ` (${place})`}, and ask yourself which problem it answers.`;
 }
 
@@ -74,9 +74,8 @@ export function replyWithoutModel(material: Material, { earlier, unanswered }: D
 
   const said = textsOf(statementsIn([...earlier, ...unanswered])).join(' ');
   if (!said) return 'Begin anywhere: what problem is it about, and what is the main idea?';
-  const point = uncoveredPoints(material, said, replies.length + 1).find(
-    (candidate) => !replies.some((reply) => wasShown(candidate, reply)),
-  );
+  const shown = replies.flatMap(({ text }) => text.match(/^> .*/gm) ?? []);
+  const [point] = uncoveredPoints(material, [said, ...shown].join(' '), 1);
   if (point) {
     const question = ABOUT_A_POINT[replies.length % ABOUT_A_POINT.length];
     return `You have not touched on this yet:\n${quoted(point.citation)}\n\n${question}`;

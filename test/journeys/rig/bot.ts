@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { and, eq, isNull } from 'drizzle-orm';
-import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
+import { eq } from 'drizzle-orm';
 import type { Database } from '../../../src/db/database.ts';
-import { deliveries, deliveryParts, receipts } from '../../../src/db/schema/deliveries.ts';
+import { deliveries, receipts } from '../../../src/db/schema/deliveries.ts';
 import { outbox } from '../../../src/db/schema/jobs.ts';
 import { openInstall, testInstall } from '../../database.ts';
 import { type DiscordOptions, startDiscord } from '../../stand-ins/discord/index.ts';
@@ -12,7 +11,7 @@ import { PAPER, tutor } from './paper.ts';
 import { personIn } from './person.ts';
 import { type Process, spawnCodde } from './program.ts';
 
-interface BotOptions {
+export interface BotOptions {
   env?: Record<string, string>;
   discord?: DiscordOptions;
   /** `null` for no model at all. */
@@ -52,15 +51,15 @@ export async function startBot(options: BotOptions = {}) {
   const db = () => (observer as Database).db;
   const eventsTaken = () => db().$count(receipts);
 
-  async function isIdle(): Promise<boolean> {
-    if ((await db().$count(outbox)) > 0) return false;
-    const unsent = await db()
-      .select({ id: deliveries.id })
-      .from(deliveries)
-      .leftJoin(deliveryParts, eq(deliveryParts.deliveryId, deliveries.id))
-      .where(and(eq(deliveries.status, 'answered'), isNull(deliveryParts.messageId)));
-    return unsent.length === 0;
+  /** Direct answers to commands and clicks go out after their commit, and not through the outbox. */
+  async function answersOwed(): Promise<number> {
+    const sent = discord.calls.filter(
+      ({ kind, status }) => status && (kind === 'answer' || kind === 'followUp'),
+    );
+    return (await db().$count(deliveries, eq(deliveries.status, 'answered'))) - sent.length;
   }
+  let owedBefore = 0;
+  const isIdle = async () => (await db().$count(outbox)) === 0 && (await answersOwed()) <= owedBefore;
 
   const bot = {
     discord,
@@ -87,6 +86,7 @@ export async function startBot(options: BotOptions = {}) {
     /** Does something in Discord, and resolves once the bot has stored it. */
     async taken<Value>(act: () => Value): Promise<Awaited<Value>> {
       const before = await eventsTaken();
+      owedBefore = await answersOwed();
       const value = await act();
       await until(async () => (await eventsTaken()) > before, 'the event to be stored');
       return value;
@@ -104,21 +104,5 @@ export async function startBot(options: BotOptions = {}) {
     },
   };
   await bot.start();
-  return bot;
-}
-
-/** One bot for a whole file. Tests keep apart by meeting new people. */
-export function useBot(options: BotOptions = {}): Bot {
-  const bot = {} as Bot;
-  beforeAll(async () => void Object.assign(bot, await startBot(options)));
-  beforeEach(({ onTestFailed }) => {
-    bot.model.script(options.model?.script ?? tutor);
-    bot.model.requests.length = 0;
-    onTestFailed(() => console.error(bot.log().slice(-3000)));
-  });
-  afterEach(() =>
-    expect([...bot.discord.violations.splice(0), ...bot.model.violations.splice(0)]).toEqual([]),
-  );
-  afterAll(() => bot.close());
   return bot;
 }

@@ -43,7 +43,11 @@ export function createFaults() {
   const planned = [];
   return {
     /** Fails the `nth` call from now that matches, and `times - 1` more. `struck` resolves with the first. */
-    fail(match: keyof typeof KINDS | ((call: Call) => unknown), fault: Fault, { nth = 1, times = 1 } = {}) {
+    fail(
+      match: keyof typeof KINDS | ((call: Call) => unknown),
+      fault: Fault | undefined,
+      { nth = 1, times = 1 } = {},
+    ) {
       const matches = typeof match === 'function' ? match : (call) => call.kind === match;
       const plan = { matches, fault, nth, times, seen: 0 };
       planned.push(plan);

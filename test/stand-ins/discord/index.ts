@@ -68,6 +68,8 @@ export async function startDiscord(options: DiscordOptions = {}) {
     sessions: gateway.counts,
 
     fail: faults.fail,
+    /** Resolves when the next call of that kind has arrived. */
+    nextCall: (kind: Call['kind']) => faults.fail(kind, undefined).struck,
     /** Cuts the connection, or closes it with a code. The session can be resumed. */
     disconnect: gateway.disconnect,
     /** Ends the session, so that events are lost until the bot has a new one. */
