@@ -28,14 +28,14 @@ function stayUp(session: Session, role: Role, use: (runtime: Runtime) => Promise
 export async function chat(session: Session): Promise<void> {
   const messages: Outgoing[] = [];
   const collect = session.json ? (message: Outgoing) => void messages.push(message) : undefined;
-  await stayUp(session, 'command', (runtime) => chatInTerminal(runtime, session.stopping, collect));
+  await stayUp(session, 'resident', (runtime) => chatInTerminal(runtime, session.stopping, collect));
   session.report(messages);
 }
 
 async function serveDiscord(session: Session, { listens }: { listens: boolean }): Promise<void> {
   const { config, log } = session;
   const { connectDiscord, createDiscordSurface } = await import('../bot/discord/index.ts');
-  await stayUp(session, listens ? 'bot' : 'command', async (runtime) => {
+  await stayUp(session, listens ? 'bot' : 'resident', async (runtime) => {
     const surface = createDiscordSurface({ config, log });
     // Connecting comes first, since with a wrong token the workers would find every card refused.
     const connection = listens
@@ -61,7 +61,7 @@ export function start(session: Session): Promise<void> {
 
 export async function worker(session: Session): Promise<void> {
   if (session.config.DISCORD_TOKEN) return serveDiscord(session, { listens: false });
-  await stayUp(session, 'command', () => {
+  await stayUp(session, 'resident', () => {
     session.tell('DISCORD_TOKEN is not set, so this worker only keeps the schedules.');
     return untilStopped(session);
   });

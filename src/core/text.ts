@@ -16,7 +16,10 @@ export function oneLine(text: string): string {
 
 /** Makes text that came from a user or a source show literally inside Markdown. */
 export function escapeMarkdown(text: string): string {
-  return text.replace(/[\\`*_~|[\]<>]/g, '\\$&').replace(/^(\s*)([#+-])/gm, '$1\\$2');
+  return text
+    .replace(/[\\`*_~|[\]<>]/g, '\\$&')
+    .replace(/^([ \t]*)([#+-])/gm, '$1\\$2')
+    .replace(/^([ \t]*\d+)([.)])(?=\s|$)/gm, '$1\\$2');
 }
 
 export function plural(count: number, noun: string): string {
