@@ -39,6 +39,8 @@ export interface Agent {
   instructions: string;
   /** What the model is told to do for each cue. */
   directions: Record<string, string>;
+  /** Ends every other turn's prompt, since small models lose sight of instructions that stand far above. */
+  reminder: string;
   /** Waits on no outside service, and stays within `tokens`. */
   brief(ctx: Context, dialogue: Dialogue, tokens: number): Promise<Brief>;
   replyWithoutModel(ctx: Context, dialogue: Dialogue): Promise<string>;

@@ -17,8 +17,7 @@ function asMessage({ role, text }: Utterance): ModelMessage {
 
 /** The direction for the latest request. One that the user has written past needs no answer of its own. */
 function directionFor(agent: Agent, unanswered: Utterance[]): string {
-  const direction = agent.directions[unanswered.at(-1)?.cue ?? ''];
-  return direction ? tagged('note', direction) : '';
+  return tagged('note', agent.directions[unanswered.at(-1)?.cue ?? ''] ?? agent.reminder);
 }
 
 /** Tools' results share the room equally. The model's own steps must go back unchanged. */

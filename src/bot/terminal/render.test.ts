@@ -1,8 +1,10 @@
+import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { escapeMarkdown, oneLine } from '../../core/text.ts';
-import { plain, renderMarkdown } from './markdown.ts';
+import { inColour, plain, renderMarkdown } from './markdown.ts';
 import { commandFor, renderCard } from './render.ts';
+import { wrapLines } from './wrap.ts';
 
 test('a user’s text shows as it was written', () => {
   const markup = fc.string({
@@ -25,4 +27,9 @@ test.each([
   ['2. Attention is all…', '/2'],
 ])('the button “%s” is typed as %s', (label, typed) => {
   expect(commandFor(label)).toBe(typed);
+});
+
+test.each([plain, inColour])('a wrapped quotation keeps its bar, and a list its indent', (paint) => {
+  const wrapped = wrapLines(renderMarkdown('> one two three four\n\n- five six seven', paint), 14);
+  expect(stripVTControlCharacters(wrapped)).toBe('│ one two\n│ three four\n\n• five six\n  seven');
 });

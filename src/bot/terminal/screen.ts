@@ -5,6 +5,7 @@ import type { Outgoing } from '../platform.ts';
 import { inColour, plain, printable } from './markdown.ts';
 import { renderCard, renderMessage } from './render.ts';
 import type { Output } from './surface.ts';
+import { wrapLines } from './wrap.ts';
 
 const PROMPT = '› ';
 const MAX_WIDTH = 100;
@@ -50,8 +51,7 @@ export function openLiveScreen(onInterrupt: () => void): Screen {
   const input = createInterface({ input: stdin, output: stdout, historySize: 200 });
   const nextLine = linesOf(input);
   const width = () => stdout.columns || MAX_WIDTH;
-  const wrap = (text: string) =>
-    wrapAnsi(text, Math.min(width() - 1, MAX_WIDTH), { hard: true, trim: false });
+  const wrap = (text: string) => wrapLines(text, Math.min(width() - 1, MAX_WIDTH));
   let [live, isBusy, isClosed, prompt] = ['', false, false, PROMPT];
   let above: string[] = [];
 
@@ -78,6 +78,10 @@ export function openLiveScreen(onInterrupt: () => void): Screen {
     stdout.write(text);
   }
 
+  function clearLine(): void {
+    for (const name of isClosed ? [] : ['e', 'u']) input.write(null, { ctrl: true, name });
+  }
+
   input.on('line', (line) => {
     const echo = paint('bold', prompt) + line;
     const echoRows = wrapAnsi(echo, width(), { hard: true, trim: false, wordWrap: false }).split('\n').length;
@@ -85,11 +89,7 @@ export function openLiveScreen(onInterrupt: () => void): Screen {
     prompt = PROMPT;
     draw();
   });
-  input.on('SIGINT', () => {
-    if (!input.line) return onInterrupt();
-    input.write(null, { ctrl: true, name: 'e' });
-    input.write(null, { ctrl: true, name: 'u' });
-  });
+  input.on('SIGINT', () => (input.line ? clearLine() : onInterrupt()));
   input.on('close', () => {
     isClosed = true;
     replaceRows(input.getCursorPos().rows, '');
@@ -115,11 +115,14 @@ export function openLiveScreen(onInterrupt: () => void): Screen {
       isBusy = false;
       draw();
     },
-    readLine(field) {
+    async readLine(field) {
       prompt = field ? `${field.label}: ` : PROMPT;
       draw();
-      if (field && !isClosed) input.write(printable(field.value));
-      return nextLine();
+      if (!field || isClosed) return nextLine();
+      input.write(printable(field.value));
+      // A line that was typed ahead answers the field, and leaves the offered value behind.
+      const line = await nextLine().finally(clearLine);
+      return line === '' && !field.optional ? field.value : line;
     },
     close: () => input.close(),
   };

@@ -9,11 +9,13 @@ export interface KeyPoint {
 
 const CANDIDATE_PASSAGES = 60;
 /** An explanation that has this share of a point's terms counts as having touched on it. */
-const COVERED_SHARE = 0.45;
+const COVERED_SHARE = 0.4;
 const CLAIM =
   /\b(we (show|find|found|propose|introduce|present|release|demonstrate|argue|conclude|observe)|because|therefore|results? (show|suggest)|the key|in contrast|unlike)\b/i;
 const POINTER = /\b(figure|fig\.|table|section|appendix|equation)\s*[\dA-Z]\b|§|https?:|@|\bet al\b/i;
-const ASIDE = /related work|background|prior work/i;
+const ASIDE = /related work|background|prior work|^appendix|^[a-h](\.\d+)* /i;
+/** It leans on the sentence before it, or is a note or a caption. */
+const DEPENDENT = /^([[(]|(therefore|thus|however|they|these|this|it|such)\b)/i;
 
 /** Running text, as opposed to a table, a formula or a list of names. */
 function isProse(sentence: string): boolean {
@@ -53,7 +55,8 @@ export function keyPointsOf(material: Material): KeyPoint[] {
       .filter(isProse)
       .map((sentence) => {
         const centrality = shareKnown(sentence, theme) / 2 + 0.5 / (1 + rank / 8);
-        const digresses = POINTER.test(sentence) || ASIDE.test(passage.section ?? '');
+        const digresses =
+          POINTER.test(sentence) || DEPENDENT.test(sentence) || ASIDE.test(passage.section ?? '');
         return {
           passage,
           sentence,

@@ -33,6 +33,8 @@ export const feynman: Agent = {
   maxTokens: 2400,
   instructions: INSTRUCTIONS,
   directions: DIRECTIONS,
+  reminder:
+    'Unless they asked you for something, reply with one short question about what the user just said, in their language.',
   brief,
   buttons: [
     cueButton('hint'),
