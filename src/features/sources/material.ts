@@ -56,9 +56,11 @@ export function citeNearest(passage: SourcePassage, wanted: string): Citation {
   return cite(passage, nearest(sentencesOf(passage.text), wanted) ?? passage.text);
 }
 
-/** Such as `p. 4, 3.2 Training`. Empty where the source has neither pages nor headings. */
+/** Such as `p. 4, §3.2 Training`. Empty where the source has neither pages nor headings. */
 export function placeOf({ page, section }: Pick<Passage, 'page' | 'section'>): string {
-  return [page && `p. ${page}`, section && shorten(section, 60)].filter(Boolean).join(', ');
+  return [page && `p. ${page}`, section && shorten(section, 60).replace(/^\d/, '§$&')]
+    .filter(Boolean)
+    .join(', ');
 }
 
 /** As many of the passages as fit in `tokens`, the earlier in the list the likelier, put in reading order. */

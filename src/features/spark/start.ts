@@ -56,7 +56,8 @@ export function readingsFor({ url, uploads }: SourceRefs) {
 }
 
 export function readingNotice(names: string[]): Card {
-  return { note: `Reading ${shorten(names.join(', '), 300)}…` };
+  // The space keeps the dots out of a link.
+  return { note: `Reading ${shorten(names.join(', '), 300)} …` };
 }
 
 function workingTitle(refs: SourceRefs): string {
