@@ -131,6 +131,8 @@ export interface Surface {
   /** Ids of what `post` has put there since then, oldest first, for finding a post whose outcome is unknown. */
   postedSince(place: Place, since: Date): Promise<string[]>;
   showTyping(place: Place): Promise<void>;
+  /** Where only this account and the bot can read. */
+  openDirect(accountId: string): Promise<Place>;
   /** Where the platform has threads. */
   readonly threads?: Threads;
 }

@@ -46,7 +46,8 @@ export interface Agent {
   replyWithoutModel(ctx: Context, dialogue: Dialogue): Promise<string>;
   /** Checks a model's finished reply against the records. */
   vet(ctx: Context, dialogue: Dialogue, text: string): Promise<VettedReply>;
-  buttons: Button[];
+  /** For the reply at this place in the transcript. */
+  buttons(position: number): Button[];
   /** Decides on what the model asked of the harness. */
   heed(ctx: Transaction, directives: ModelReply['directives']): Promise<void>;
 }

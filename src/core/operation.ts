@@ -32,6 +32,8 @@ export interface Operation<Input = unknown, Prepared = unknown> {
   inTask?: boolean;
   /** It starts a task, which in a server gets a thread of this name. Throws if this input can start none. */
   startsTask?(input: Input): string;
+  /** Its card holds nothing of the user's, so others may see it. */
+  impersonal?: boolean;
   /** Shown while it is being prepared for an agent. */
   status?: string;
   /** Takes the input of the button that opens the form. */

@@ -54,7 +54,7 @@ async function replyCard(tx: Transaction, { agent, task, turn }: TurnSetting, re
   return {
     body: reply.text,
     note: notes.join(' ') || undefined,
-    buttons: reply.reasoning ? [...agent.buttons, reasoning] : agent.buttons,
+    buttons: [...agent.buttons(turn.position), ...(reply.reasoning ? [reasoning] : [])],
   };
 }
 

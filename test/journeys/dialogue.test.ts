@@ -45,6 +45,15 @@ describe('a turn', () => {
     expect(bot.model.requests[1].lastUser).toContain(direction);
   });
 
+  test('a button under an older question is about that question', async () => {
+    const me = await reader();
+    bot.model.next('How was the period calibrated?');
+    const [older] = await me.say(EXPLAINS.right);
+    await me.say(EXPLAINS.other);
+    await me.press('Tell me', older);
+    expect(bot.model.requests[2].lastUser).toMatch(/pendulum.*Tell me\n> How was the period calibrated\?/s);
+  });
+
   test('gives a primer to someone who has not read it', async () => {
     await (await reader()).press("I haven't read it yet");
     await (await reader()).say('I haven’t read it yet.');
@@ -166,12 +175,15 @@ describe('what a model writes', () => {
     expect(textOf(await me.run('tasks'))).toMatch(/Tidal Caches.*feynman/s);
   });
 
-  test('saves nothing by saying so', async () => {
-    const me = await reader();
-    bot.model.next('Great, I have saved that to your library!');
-    expect(textOf(await me.say(EXPLAINS.right))).toContain('Nothing was saved by this reply.');
-    expect(textOf(await me.run('concepts'))).toContain('No concepts yet');
-  });
+  test.each(['Great, I have saved that!', 'Done! I added it to your notes.'])(
+    'saves nothing by “%s”',
+    async (claim) => {
+      const me = await reader();
+      bot.model.next(claim);
+      expect(textOf(await me.say(EXPLAINS.right))).toContain('Nothing was saved by this reply.');
+      expect(textOf(await me.run('concepts'))).toContain('No concepts yet');
+    },
+  );
 
   test('keeps a quotation only if the source has it, and with its true page', async () => {
     const me = await reader();

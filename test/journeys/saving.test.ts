@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { pause } from '../stand-ins/model.ts';
-import { EXPLAINS, QUESTION, SAYS, TITLE, tutor } from './rig/paper.ts';
+import { EXPLAINS, QUESTION, TITLE, tutor } from './rig/paper.ts';
 import { type Person, textOf } from './rig/person.ts';
 import { useBot } from './rig/use-bot.ts';
 
@@ -98,6 +98,15 @@ describe('a concept is saved', () => {
     expect((await me.run('save'))[0].embeds[0].description).toBe(EXPLAINS.right);
   });
 
+  test('again without a model, and chatter does not take the insight’s place', async () => {
+    const me = await having(EXPLAINS.right);
+    bot.model.script(() => ({ status: 402 }));
+    await me.run('save');
+    const [card] = await me.say('Need to run, lunch meeting. Save this.');
+    expect(card.embeds[0].description).toBe(EXPLAINS.right);
+    expect(card.text).toContain('Your insight stays as it was');
+  });
+
   test('not before any explanation: the source is kept for later', async () => {
     const me = await having();
     await me.press("I haven't read it yet");
@@ -164,59 +173,5 @@ describe('the card', () => {
     const shown = await me.say(`${EXPLAINS.right} Let’s publish this.`);
     expect(textOf(shown)).toMatch(/^Saved: .*Source check: .*175 words/s);
     expect(shown[0].embeds[0].description).toBe(EXPLAINS.right);
-  });
-});
-
-describe('the check against the source', () => {
-  async function contradicted() {
-    const me = await having(EXPLAINS.right, EXPLAINS.wrong);
-    const [card, check] = await me.run('save');
-    return { me, card, check };
-  }
-
-  test('shows what was wrong, right and never covered, each with its passage and page', async () => {
-    const { me, check } = await contradicted();
-    expect(check.embeds[0].fields).toMatchObject([
-      { name: expect.stringContaining('otherwise'), value: expect.stringContaining(`${SAYS.result} (p. 2`) },
-      { name: expect.stringContaining('Right'), value: expect.stringContaining(`${SAYS.mechanism} (p. 1`) },
-      {
-        name: expect.stringContaining('Not covered'),
-        value: expect.stringContaining(`${SAYS.weakness} (p. 3`),
-      },
-    ]);
-    expect(check.buttons).toEqual(['Fix my insight', 'I stand by it']);
-    expect((await library(me)).text).toContain('contradiction not settled');
-  });
-
-  test('is settled by fixing the insight', async () => {
-    const { me, card, check } = await contradicted();
-    await me.fill('Fix my insight', { coreInsight: 'Waves lower the tail latency.' });
-    expect(me.reread(card).embeds[0].description).toBe('Waves lower the tail latency.');
-    expect(me.reread(check)).toMatchObject({ text: expect.stringContaining('Settled.'), buttons: [] });
-    expect((await library(me)).text).not.toContain('not settled');
-  });
-
-  test('is not settled by a fix that repeats the mistake', async () => {
-    const { me } = await contradicted();
-    await me.fill('Fix my insight', { coreInsight: `Well: ${EXPLAINS.wrong}` });
-    expect(me.chat.last().buttons).toEqual(['Fix my insight', 'I stand by it']);
-    expect((await library(me)).text).toContain('not settled');
-  });
-
-  test('is settled for good by standing by it', async () => {
-    const { me, check } = await contradicted();
-    await me.press('I stand by it');
-    expect(me.reread(check).text).toContain('You stand by your view');
-    await me.say(EXPLAINS.other);
-    expect((await me.run('save')).at(-1).buttons).toEqual([]);
-  });
-
-  test('shows no quotation that the source does not have', async () => {
-    const me = await having(EXPLAINS.right);
-    const invented = { said: EXPLAINS.right, passage: 99, quote: 'Unicorns disagree.', comment: null };
-    answering('source_check', { json: { findings: [{ ...invented, verdict: 'wrong' }] } });
-    const [, check] = await me.run('save');
-    expect(check.text).not.toContain('Unicorns');
-    expect(check.text).toContain('I could not judge');
   });
 });

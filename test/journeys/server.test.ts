@@ -99,6 +99,13 @@ describe('in a server', () => {
 });
 
 describe('access', () => {
+  test('what is personal and typed in a channel is answered in a DM', async () => {
+    const { user, channel } = await inAThread();
+    const shown = textOf(await personIn(bot, channel).say('!tasks'));
+    expect(shown).toBe('-# That is personal, so I sent it to you in a DM.');
+    expect(bot.discord.dm(user).text()).toContain(TITLE);
+  });
+
   test('a stranger is told once, and nothing of theirs is read or stored', async () => {
     const user = bot.discord.addUser('stranger');
     const dm = bot.discord.dm(user);

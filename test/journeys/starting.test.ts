@@ -50,6 +50,12 @@ describe('a Spark starts', () => {
     expect(opening.text).toContain('I read the full text');
   });
 
+  test('from a link with an explanation beside it, which is answered', async () => {
+    const shown = await bot.meet().say(`${bot.paperUrl} It evicts its entries in waves.`);
+    expect(shown.at(-1).text).toBe(QUESTION);
+    expect(bot.model.requests[0].lastUser).toContain('\nIt evicts its entries in waves.');
+  });
+
   test('from a topic, and says that it has read nothing', async () => {
     const me = bot.meet();
     expect(textOf(await me.say('Kalman filters'))).toMatch(/^Kalman filters\nThere is no source/);
@@ -84,6 +90,17 @@ describe('a source that was not read in full', () => {
     const opening = (await me.say('', { files: [{ name: 'download.pdf', content: PAPER }] })).at(-1);
     expect(opening.embeds[0]).toMatchObject({ title: TITLE, url });
     expect((await me.run('tasks'))[0].buttons).toEqual([expect.stringContaining('1. Tidal Caches')]);
+  });
+
+  test('is replaced by an upload only if that is the paper', async () => {
+    bot.web.addArxivPaper('2401.00003', { title: TITLE, abstract: 'Caches can forget in waves.' });
+    const me = bot.meet();
+    await me.say('2401.00003');
+    const other = await me.say('', { files: [{ name: 'moss.md', content: `# Moss\n\n${ABOUT_MOSS}` }] });
+    expect(other.at(-1).text).toMatch(/^\*\*Moss\*\*\nI read the full text/);
+
+    await me.say('', { files: [{ name: 'download.pdf', content: PAPER }] });
+    expect(textOf(await me.press('Use it here'))).toContain(`**${TITLE}**\nI read the full text (16 pages)`);
   });
 
   test('can be read again', async () => {

@@ -64,6 +64,12 @@ export function createDiscordSurface({ config, log }: { config: Config; log: Log
         return ids;
       }),
 
+    openDirect: (accountId) =>
+      asSurfaceCall(async () => {
+        const channel = await rest.post(Routes.userChannels(), { body: { recipient_id: accountId } });
+        return { id: identifiedSchema.parse(channel).id, kind: 'direct' };
+      }),
+
     showTyping: (place) =>
       asSurfaceCall(async () => {
         await rest.post(Routes.channelTyping(place.id));

@@ -17,6 +17,7 @@ import type { Incoming } from '../platform.ts';
 import type { Door, Visit } from './door.ts';
 import type { Plan } from './plan.ts';
 import { signFor } from './receipts.ts';
+import { canRespond, isPersonal } from './venue.ts';
 
 export interface Errand {
   door: Door;
@@ -24,10 +25,10 @@ export interface Errand {
   /** Where the event happened, and where the work takes place. */
   visit: Visit;
   venue: Visit;
+  /** Where personal answers go, if they cannot be given on the spot. */
+  aside: Visit | null;
   plan: Plan;
 }
-
-const canRespond = (event: Incoming) => 'respond' in event && event.respond !== undefined;
 
 /** For the sender: as the direct answer to their command or click where there can be one, or else as a message. */
 export function tell(tx: Transaction, { ctx }: Visit, event: Incoming, card: Card): Promise<Delivery> {
@@ -56,10 +57,7 @@ async function turnTo(tx: Transaction, { event, venue }: Errand, operation: Oper
   await addDelivery(tx, switchedCard(task));
 }
 
-/**
- * In a server, what is no part of a task's thread is for the sender's eyes only. In a DM a command gets a direct
- * answer too, unless the card may have to be edited, which such an answer cannot be.
- */
+/** In a DM a command gets a direct answer too, unless the card may have to be edited, which such an answer cannot be. */
 function isForSender({ event }: Errand, operation: Operation, card: Card): boolean {
   if (event.place.kind !== 'direct') return !operation.inTask && !operation.startsTask;
   return event.type === 'command' && !card.slot && !card.buttons?.some(({ once }) => once);
@@ -76,6 +74,10 @@ async function perform(tx: Transaction, errand: Errand, intent: Intent): Promise
   const clicked = errand.plan.clicked?.delivery;
   if (card.slot && card.slot === clicked?.card.slot && clicked.status !== 'answered') {
     return void (await reviseDelivery(tx, clicked.id, card));
+  }
+  if (errand.aside && isPersonal(operation)) {
+    await addDelivery({ ...tx, conversationId: errand.aside.conversation.id }, card);
+    return tell(tx, errand.visit, errand.event, { note: 'That is personal, so I sent it to you in a DM.' });
   }
   return isForSender(errand, operation, card)
     ? tell(tx, errand.visit, errand.event, card)

@@ -9,7 +9,7 @@ import { typedCommand } from './commands.ts';
 import { type Door, enter, knownConversation, type Visit } from './door.ts';
 import { planFor } from './plan.ts';
 import { isRepeat, signFor } from './receipts.ts';
-import { venueFor } from './venue.ts';
+import { asideFor, venueFor } from './venue.ts';
 
 const MAX_STRANGERS_REMEMBERED = 10_000;
 
@@ -44,9 +44,10 @@ async function handle(door: Door, visit: Visit, event: Incoming): Promise<Delive
   try {
     const plan = await planFor(door, visit, event);
     const venue = await venueFor(door, visit, event, plan);
+    const aside = await asideFor(door, visit, event, plan);
     const attempt = () =>
       outbox.transact({ ...venue.ctx, taskId: plan.taskId }, (tx) =>
-        carryOut(tx, { door, event, visit, venue, plan }),
+        carryOut(tx, { door, event, visit, venue, aside, plan }),
       );
     // A connection that dropped for a moment should not cost the user their message.
     return await attempt().catch((error) => (error instanceof UserError ? Promise.reject(error) : attempt()));

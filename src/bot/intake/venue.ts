@@ -48,3 +48,19 @@ export async function venueFor(door: Door, visit: Visit, event: Incoming, plan: 
   const isElsewhere = operation.inTask && plan.taskId !== visit.conversation.currentTaskId;
   return isElsewhere && plan.taskId ? threadOf(door, visit, plan.taskId) : visit;
 }
+
+export const canRespond = (event: Incoming) => 'respond' in event && event.respond !== undefined;
+
+/** What is no part of a task's thread is for the sender's eyes only. */
+export const isPersonal = ({ inTask, startsTask, impersonal }: Operation) =>
+  !(inTask || startsTask || impersonal);
+
+/** The sender's DM, if the event asks for something personal where it could only be answered for all to see. */
+export async function asideFor(door: Door, visit: Visit, event: Incoming, plan: Plan): Promise<Visit | null> {
+  const operations = plan.intents.map(({ operation }) => door.runtime.catalog.operation(operation));
+  if (event.place.kind === 'direct' || canRespond(event) || !operations.some(isPersonal)) return null;
+  const direct = await door.surface.openDirect(event.sender.id).catch(() => {
+    throw new UserError('That is for your eyes only, and I could not open a DM. Use the slash command.');
+  });
+  return visitPlace(door, visit.ctx.userId, direct);
+}

@@ -1,4 +1,5 @@
-import { clearScreenDown, createInterface, cursorTo, moveCursor } from 'node:readline';
+import { clearScreenDown, createInterface, cursorTo, type Key, moveCursor } from 'node:readline';
+import { PassThrough } from 'node:stream';
 import wrapAnsi from 'wrap-ansi';
 import type { FormField } from '../../core/card.ts';
 import type { Outgoing } from '../platform.ts';
@@ -9,6 +10,8 @@ import { wrapLines } from './wrap.ts';
 
 const PROMPT = '› ';
 const MAX_WIDTH = 100;
+/** Has the terminal mark where a paste begins and ends. */
+const MARK_PASTES = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 
 export interface Screen extends Output {
   /** A person is typing, and need not wait for an answer before the next line. */
@@ -49,7 +52,10 @@ export function openLiveScreen(onInterrupt: () => void): Screen {
   const { stdin, stdout } = process;
   const paint = stdout.hasColors() ? inColour : plain;
   const input = createInterface({ input: stdin, output: stdout, historySize: 200 });
-  const nextLine = linesOf(input);
+  const messages = new PassThrough({ objectMode: true });
+  const nextLine = linesOf(messages);
+  /** A paste is one message, and its line breaks don't send it. */
+  const paste = { isUnderWay: false, lines: [] as string[] };
   const width = () => stdout.columns || MAX_WIDTH;
   const wrap = (text: string) => wrapLines(text, Math.min(width() - 1, MAX_WIDTH));
   let [live, isBusy, isClosed, prompt] = ['', false, false, PROMPT];
@@ -82,16 +88,28 @@ export function openLiveScreen(onInterrupt: () => void): Screen {
     for (const name of isClosed ? [] : ['e', 'u']) input.write(null, { ctrl: true, name });
   }
 
+  stdout.write(MARK_PASTES.on);
+  stdin.on('keypress', (_, key?: Key) => {
+    if (key?.name?.startsWith('paste-')) paste.isUnderWay = key.name === 'paste-start';
+  });
   input.on('line', (line) => {
     const echo = paint('bold', prompt) + line;
     const echoRows = wrapAnsi(echo, width(), { hard: true, trim: false, wordWrap: false }).split('\n').length;
-    replaceRows(above.length + echoRows, line.trim() ? `${wrap(echo)}\n\n` : '');
-    prompt = PROMPT;
+    replaceRows(above.length + echoRows, line.trim() ? `${wrap(echo)}\n` : '');
+    paste.lines.push(line);
+    prompt = paste.isUnderWay ? '  ' : PROMPT;
+    if (!paste.isUnderWay) {
+      const message = paste.lines.splice(0).join('\n');
+      if (message.trim()) stdout.write('\n');
+      messages.write(message);
+    }
     draw();
   });
   input.on('SIGINT', () => (input.line ? clearLine() : onInterrupt()));
   input.on('close', () => {
     isClosed = true;
+    messages.end();
+    stdout.write(MARK_PASTES.off);
     replaceRows(input.getCursorPos().rows, '');
   });
 

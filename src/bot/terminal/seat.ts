@@ -39,11 +39,12 @@ export async function takeSeat(
   const { id: conversationId, currentTaskId: taskId } = await ensureConversation(env.db, values);
   const recent = await recentDeliveries(env.db, conversationId, RECENT_CARDS);
   const printed = recent.filter(({ status }) => status === 'delivered').map(({ card }) => card);
+  const place: Place = { id: name, kind: 'direct' };
   return {
     ctx: { ...env, userId, actor: HUMAN, conversationId, taskId },
-    place: { id: name, kind: 'direct' },
+    place,
     queue: name,
-    surface: createTerminalSurface(output, printed),
+    surface: createTerminalSurface(place, output, printed),
     leave: lease.release,
   };
 }

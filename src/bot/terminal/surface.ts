@@ -1,4 +1,4 @@
-import type { Outgoing, Surface } from '../platform.ts';
+import type { Outgoing, Place, Surface } from '../platform.ts';
 import { plain } from './markdown.ts';
 import { renderCard } from './render.ts';
 
@@ -13,7 +13,11 @@ export interface Output {
  * Printed text cannot be edited, so a changed card is printed anew, unless only its buttons differ.
  * `earlier` holds the cards that an earlier process has printed.
  */
-export function createTerminalSurface(output: Output, earlier: Omit<Outgoing, 'buttons'>[]): Surface {
+export function createTerminalSurface(
+  place: Place,
+  output: Output,
+  earlier: Omit<Outgoing, 'buttons'>[],
+): Surface {
   const live = new Map<string, Outgoing>();
   const printed = new Map<string, string>();
   const printedEarlier = new Set(earlier.map((card) => renderCard(card, plain)));
@@ -41,6 +45,7 @@ export function createTerminalSurface(output: Output, earlier: Omit<Outgoing, 'b
     edit: async (_, messageId, message) => show(messageId, message),
     remove: async (_, messageId) => show(messageId),
     postedSince: async () => [],
+    openDirect: async () => place,
     showTyping: async () => output.showBusy?.(),
   };
 }

@@ -7,6 +7,8 @@ import { userId } from './users.ts';
 /** Words that code found in a source. A copy, so that it outlives a new reading of the source. */
 export interface Citation {
   sourceId: string;
+  /** Set where the task had several sources. */
+  sourceTitle?: string;
   quote: string;
   page: number | null;
   section: string | null;

@@ -4,8 +4,8 @@ import type { Citation, Finding } from '../../db/schema/concepts.ts';
 import { placeOf } from '../sources/index.ts';
 import type { Concept } from './concepts.ts';
 
-const STANDINGS: Record<Concept['standing'], string | null> = {
-  unchecked: null,
+const STANDINGS: Record<Concept['standing'], string> = {
+  unchecked: 'Not confirmed.',
   consistent: 'No contradiction found.',
   contradicted: '⚠️ It contradicts something that you said. That is not settled yet.',
   corrected: 'You corrected your insight.',
@@ -80,7 +80,8 @@ function checkSummary({ standing, sourceCheck, coreInsight }: Concept): string {
     return 'The source disagrees with something that you said. Fix your insight, or stand by it.';
   }
   if (sourceCheck?.unjudged) {
-    return `I could not judge right from wrong: ${escapeMarkdown(sourceCheck.unjudged)}. Hold your words against the source yourself.`;
+    const what = standing === 'corrected' ? 'your new wording' : 'right from wrong';
+    return `I could not judge ${what}: ${escapeMarkdown(sourceCheck.unjudged)}. Hold your words against the source yourself.`;
   }
   if (standing === 'corrected') return `Settled. Your insight now reads:\n${blockQuote(coreInsight)}`;
   if (standing === 'defended') return 'Settled. You stand by your view, and the concept keeps both sides.';

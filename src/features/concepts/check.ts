@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineOperation } from '../../core/operation.ts';
 import type { Finding, SourceCheck } from '../../db/schema/concepts.ts';
+import { refresh } from '../conversations/index.ts';
 import { findQuote } from '../search/index.ts';
 import { materialOf, placeOf } from '../sources/index.ts';
 import { addEvent, transcriptOf } from '../tasks/index.ts';
@@ -9,7 +10,7 @@ import { annotateConcept, type Concept, conceptOf, findConcept } from './concept
 import { statementsIn, textsOf } from './explanation.ts';
 import { judge } from './judge.ts';
 
-const isOpen = ({ verdict, settled }: Finding) => verdict === 'wrong' && !settled;
+export const isOpen = ({ verdict, settled }: Finding) => verdict === 'wrong' && !settled;
 
 function sameClaim({ said: first }: Finding, { said: second }: Finding): boolean {
   return Boolean(first && second && (findQuote(first, second) ?? findQuote(second, first)));
@@ -70,14 +71,20 @@ export const checkConcept = defineOperation({
       ? []
       : textsOf(statementsIn(await transcriptOf(inItsTask), concept.explainedFrom, concept.explainedUpTo));
     const said = [...explained.filter((text) => text !== concept.coreInsight), concept.coreInsight];
-    return { check: await judge(ctx, material, said), insight: concept.coreInsight };
+    return { check: await judge(ctx, material, said), checked: concept };
   },
 
   async run(ctx, { conceptId, insightOnly }, prepared) {
-    // The save may have been undone while the check waited or ran.
+    // The save may have been undone, or made again, while the check waited or ran.
     const before = await findConcept(ctx, conceptId);
-    if (!prepared || !before) return { result: null };
-    if (insightOnly && before.coreInsight !== prepared.insight) return { result: null };
+    if (!prepared || before?.explainedUpTo !== prepared.checked.explainedUpTo) return { result: null };
+    if (insightOnly && before.coreInsight !== prepared.checked.coreInsight) return { result: null };
+    const { unjudged } = prepared.check;
+    if (insightOnly && unjudged && before.sourceCheck) {
+      const sourceCheck = { ...before.sourceCheck, unjudged };
+      await refresh(ctx, checkCard(await annotateConcept(ctx, conceptId, { sourceCheck })));
+      return { result: sourceCheck };
+    }
     const changes = (insightOnly ? afterInsightCheck : afterCheck)(before, prepared.check);
     if (!changes) return { result: prepared.check };
 

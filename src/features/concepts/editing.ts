@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import type { Button, FormField } from '../../core/card.ts';
 import type { Transaction } from '../../core/context.ts';
+import { UserError } from '../../core/errors.ts';
 import { defineOperation } from '../../core/operation.ts';
-import type { ConceptState } from '../../db/schema/concepts.ts';
+import type { ConceptState, Finding } from '../../db/schema/concepts.ts';
 import { refresh } from '../conversations/index.ts';
+import { lettersOf, shareKnown, termsOf } from '../search/index.ts';
 import { addEvent, request, updateTask } from '../tasks/index.ts';
 import { checkCard, checkSlot, conceptCard, conceptSlot } from './cards.ts';
+import { isOpen } from './check.ts';
 import {
   type Concept,
   conceptFields,
@@ -26,22 +29,34 @@ const insightField = ({ coreInsight }: Concept): FormField => ({
   multiline: true,
 });
 
-function settledAs(standing: 'corrected' | 'defended', concept: Concept): Partial<ConceptState> {
-  const { sourceCheck } = concept;
-  if (concept.standing !== 'contradicted' || !sourceCheck) return {};
+function settledAs(
+  standing: 'corrected' | 'defended',
+  { standing: before, sourceCheck }: Concept,
+  settles: (finding: Finding) => boolean = () => true,
+): Partial<ConceptState> {
+  if (before !== 'contradicted' || !sourceCheck) return {};
   const findings = sourceCheck.findings.map((finding) =>
-    finding.verdict === 'wrong' ? { ...finding, settled: true } : finding,
+    isOpen(finding) && settles(finding) ? { ...finding, settled: true } : finding,
   );
-  return { standing, sourceCheck: { ...sourceCheck, findings } };
+  return { standing: findings.some(isOpen) ? before : standing, sourceCheck: { ...sourceCheck, findings } };
 }
 
-/** A new insight settles what was open, and is held against the source in its turn. */
+/** Whether an objection is to this wording, which may be a tidied form of what was said. */
+function objectsTo(insight: string, { said }: Finding): boolean {
+  return shareKnown(insight, new Set(termsOf(said ?? ''))) >= 0.7;
+}
+
+const isReworded = ({ coreInsight }: Concept, wording: string) =>
+  lettersOf(wording) !== lettersOf(coreInsight);
+
+/** A new insight is held against the source in its turn. */
 async function restate(
   ctx: Transaction,
   concept: Concept,
   coreInsight: string,
+  settles?: (finding: Finding) => boolean,
 ): Promise<Partial<ConceptState>> {
-  const changes = { coreInsight, writeUp: null, ...settledAs('corrected', concept) };
+  const changes = { coreInsight, writeUp: null, ...settledAs('corrected', concept, settles) };
   if (!concept.taskId) return changes;
   const inItsTask = { ...ctx, taskId: concept.taskId };
   const text = `The user reworded the insight of their concept "${concept.title}" as: ${coreInsight}`;
@@ -76,8 +91,11 @@ export const editConcept = defineOperation({
   },
   async run(ctx, { conceptId, coreInsight, ...fields }) {
     const before = await conceptOf(ctx, conceptId);
+    // An edit says nothing about the user's other sentences, so it settles only what was held against the insight.
     const restated =
-      coreInsight && coreInsight !== before.coreInsight && (await restate(ctx, before, coreInsight));
+      coreInsight && isReworded(before, coreInsight)
+        ? await restate(ctx, before, coreInsight, (finding) => objectsTo(before.coreInsight, finding))
+        : { coreInsight };
     const concept = await reviseConcept(ctx, conceptId, { ...fields, ...restated });
     if (concept.standing !== before.standing) await refresh(ctx, checkCard(concept));
     const change = concept.version === before.version ? undefined : 'Edited';
@@ -94,7 +112,12 @@ export const correctInsight = defineOperation({
     return { title: 'Fix my insight', fields: [insightField(concept)] };
   },
   async run(ctx, { conceptId, coreInsight }) {
-    const changes = await restate(ctx, await conceptOf(ctx, conceptId), coreInsight);
+    const before = await conceptOf(ctx, conceptId);
+    const objections = before.sourceCheck?.findings.filter(isOpen) ?? [];
+    if (!isReworded(before, coreInsight) && objections.some((finding) => objectsTo(coreInsight, finding))) {
+      throw new UserError('Those are the words that the source contradicts. Reword them, or stand by them.');
+    }
+    const changes = await restate(ctx, before, coreInsight);
     const concept = await reviseConcept(ctx, conceptId, changes);
     await refresh(ctx, conceptCard(concept, 'Edited'));
     return { result: describeConcept(concept), card: checkCard(concept) };

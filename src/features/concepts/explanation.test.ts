@@ -18,6 +18,12 @@ test.each([
   ['So it averages an ensemble, right?', 'So it averages an ensemble, right?'],
   ['> Why would that help\nIt averages their errors.', 'It averages their errors.'],
   ['dropout trains many thinned networks at once! Errors cancel out.', 'Errors cancel out.'],
+  ['I think it averages an ensemble?', 'I think it averages an ensemble?'],
+  ['You said "trains many thinned networks" but why. Errors cancel out.', 'Errors cancel out.'],
+  [
+    'Dropout is a method that represents one net as\nmany smaller ones.',
+    'Dropout is a method that represents one net as many smaller ones.',
+  ],
   ['神经元不能互相依赖。', '神经元不能互相依赖。'],
 ])('of “%s”, the explanation is what the user claims themselves', (text, claim) => {
   expect(keptOf(text)).toEqual([claim]);

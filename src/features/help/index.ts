@@ -16,6 +16,7 @@ export function helpFeature(features: Feature[]): Feature {
     name: 'help',
     description: 'Show what I can do',
     command: { name: 'help' },
+    impersonal: true,
     input: z.object({}),
     async run(ctx) {
       const operations = [...features.flatMap((feature) => feature.operations ?? []), help];

@@ -17,6 +17,8 @@ import { type Source, sourcesOf } from './sources.ts';
 
 export interface SourcePassage extends Passage {
   sourceId: string;
+  /** Set where the task has several sources. */
+  sourceTitle?: string;
 }
 
 /** Everything that a task's sources say, ready to be searched. */
@@ -47,8 +49,8 @@ const cache = new Map<string, Indexed>();
 
 export const isBackMatter = (passage: Passage) => BACK_MATTER.test(passage.section ?? '');
 
-export function cite({ sourceId, page, section }: SourcePassage, quote: string): Citation {
-  return { sourceId, quote: shorten(quote, MAX_QUOTE_LENGTH), page, section };
+export function cite({ text: _, ...place }: SourcePassage, quote: string): Citation {
+  return { ...place, quote: shorten(quote, MAX_QUOTE_LENGTH) };
 }
 
 /** The sentence of a passage that has most to do with `wanted`. */
@@ -57,8 +59,12 @@ export function citeNearest(passage: SourcePassage, wanted: string): Citation {
 }
 
 /** Such as `p. 4, §3.2 Training`. Empty where the source has neither pages nor headings. */
-export function placeOf({ page, section }: Pick<Passage, 'page' | 'section'>): string {
-  return [page && `p. ${page}`, section && shorten(section, 60).replace(/^\d/, '§$&')]
+export function placeOf({ sourceTitle, page, section }: Omit<Citation, 'quote'>): string {
+  return [
+    sourceTitle && shorten(sourceTitle, 50),
+    page && `p. ${page}`,
+    section && shorten(section, 60).replace(/^\d/, '§$&'),
+  ]
     .filter(Boolean)
     .join(', ');
 }
@@ -78,15 +84,15 @@ export function fitPassages(material: Material, wanted: SourcePassage[], tokens:
 }
 
 /** A passage as a model reads it, under a label that says where it is from. */
-export function labelled({ sources }: Material, passage: SourcePassage): string {
-  const source = sources.length > 1 && sources.find(({ id }) => id === passage.sourceId);
-  const label = [source && shorten(source.title, 50), placeOf(passage)].filter(Boolean).join(', ');
+export function labelled(passage: SourcePassage): string {
+  const label = placeOf(passage);
   return label ? `[${label}] ${passage.text}` : passage.text;
 }
 
 async function indexSources(ctx: Context, sources: Source[]): Promise<Indexed> {
   const all: SourcePassage[] = [];
-  for (const { id } of sources) {
+  const isOnlyText = sources.filter(({ coverage }) => coverage !== 'none').length < 2;
+  for (const { id, title } of sources) {
     const rows = await ctx.db
       .select({
         sourceId: passages.sourceId,
@@ -97,7 +103,7 @@ async function indexSources(ctx: Context, sources: Source[]): Promise<Indexed> {
       .from(passages)
       .where(eq(passages.sourceId, id))
       .orderBy(asc(passages.position));
-    for (const row of rows) all.push(row);
+    for (const row of rows) all.push(isOnlyText ? row : { ...row, sourceTitle: title });
   }
   const index = await buildKeywordIndex(all.map(({ section, text }) => `${section ?? ''}\n${text}`));
   return { passages: all, letters: [], index };

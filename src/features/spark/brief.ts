@@ -14,6 +14,7 @@ import {
   type SourcePassage,
 } from '../sources/index.ts';
 import { taskOf } from '../tasks/index.ts';
+import { questionAtIssue } from './cues.ts';
 
 const MAX_TOKENS = 5000;
 const MAX_RECALLED_PASSAGES = 8;
@@ -37,14 +38,13 @@ export function outlineOf({ sources, passages }: Material): string[] {
 }
 
 /** What the user just said counts most. The question that they answer tells what a short answer is about. */
-function passagesAtIssue(material: Material, { earlier, unanswered }: Dialogue): SourcePassage[] {
-  const latest = (role: string) =>
-    earlier.findLast((message) => message.role === role && !message.cue)?.text ?? '';
+function passagesAtIssue(material: Material, dialogue: Dialogue): SourcePassage[] {
+  const { earlier, unanswered } = dialogue;
   const said = unanswered.filter(({ cue }) => !cue).map(({ text }) => text);
   const matches = material.search([
     [said.join('\n'), 1],
-    [latest('assistant'), said.length > 0 ? 0.4 : 1],
-    [latest('user'), 0.2],
+    [questionAtIssue(dialogue), said.length > 0 ? 0.4 : 1],
+    [earlier.findLast(({ role, cue }) => role === 'user' && !cue)?.text ?? '', 0.2],
   ]);
   return matches.filter((passage) => !isBackMatter(passage)).slice(0, MAX_RECALLED_PASSAGES);
 }
@@ -52,8 +52,7 @@ function passagesAtIssue(material: Material, { earlier, unanswered }: Dialogue):
 export async function brief(ctx: Context, dialogue: Dialogue, room: number): Promise<Brief> {
   const material = await materialOf(ctx);
   const tokens = Math.min(room, MAX_TOKENS);
-  const list = (passages: SourcePassage[]) =>
-    passages.map((passage) => labelled(material, passage)).join('\n\n');
+  const list = (passages: SourcePassage[]) => passages.map(labelled).join('\n\n');
   const heading = material.sources
     .map(({ title, coverage }) => `Title: ${title} (${COVERAGE[coverage]})`)
     .join('\n');

@@ -1,3 +1,4 @@
+import type { Dialogue } from '../../core/agent.ts';
 import type { Button } from '../../core/card.ts';
 
 /** Ways of asking the agent for help. Each is stored as a message of the user's that explains nothing. */
@@ -6,13 +7,13 @@ const CUES = {
     label: 'Hint',
     typed: /^(a |give me a |can i (have|get) a )?hint( please)?$/,
     direction:
-      'The user wants a hint for your last question. In one or two sentences, point them to where to look or what to consider, without giving the answer. Ask no new question.',
+      'The user wants a hint for the question that they quote, or else for your last one. In one or two sentences, point them to where to look or what to consider, without giving the answer. Ask no new question.',
   },
   tell: {
     label: 'Tell me',
     typed: /^(just |please )?tell me( please)?$/,
     direction:
-      'The user wants the answer to your last question. Give it plainly in under 120 words, with the passage and page that it rests on. Then ask them to put it in their own words.',
+      'The user wants the answer to the question that they quote, or else to your last one. Give it plainly in under 120 words, with the passage and page that it rests on. Then ask them to put it in their own words.',
   },
   primer: {
     label: "I haven't read it yet",
@@ -28,9 +29,9 @@ export const DIRECTIONS = Object.fromEntries(
   Object.entries(CUES).map(([cue, { direction }]) => [cue, direction]),
 );
 
-export function cueButton(cue: Cue): Button {
+export function cueButton(cue: Cue, about?: number): Button {
   const { label } = CUES[cue];
-  return { label, operation: 'send_message', input: { text: label, cue }, once: cue };
+  return { label, operation: 'send_message', input: { text: label, cue, about }, once: cue };
 }
 
 /** The cue that a message asks for in so many English words. In others, the agent sees it for itself. */
@@ -41,4 +42,11 @@ export function typedCue(text: string): string | undefined {
     .replace(/[,.!?]/g, '')
     .trim();
   return Object.entries(CUES).find(([, { typed }]) => typed.test(plain))?.[0];
+}
+
+/** The question that a request for help quotes, or else the latest. */
+export function questionAtIssue({ earlier, unanswered }: Dialogue): string {
+  const asked = unanswered.at(-1);
+  const quoted = asked?.cue && /\n> (.*)/s.exec(asked.text)?.[1];
+  return quoted || (earlier.findLast(({ role }) => role === 'assistant')?.text ?? '');
 }

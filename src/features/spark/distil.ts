@@ -3,10 +3,9 @@ import type { Preparation } from '../../core/context.ts';
 import { lastTokens, ModelError, orFailure, tagged } from '../../core/model.ts';
 import { oneLine, shorten } from '../../core/text.ts';
 import { type Concept, LIMITS, tidyTags } from '../concepts/index.ts';
-import { nearest, shareKnown, termsOf } from '../search/index.ts';
+import { findQuote, nearest } from '../search/index.ts';
+import { isFaithful } from './faithful.ts';
 
-/** Tidying may add the odd word. An insight with more new words than this leaves is the model's, not the user's. */
-const OWN_WORDS_SHARE = 0.85;
 /** Up to this length, a model may find that the user's words explain nothing. Longer ones are saved regardless. */
 const MAX_DISMISSED_LENGTH = 80;
 
@@ -44,8 +43,17 @@ export interface Draft extends Pick<Concept, 'title' | 'coreInsight' | 'domain' 
   unaided: string | null;
 }
 
-function verbatim({ theme, plainTitle, since, saved }: Explained, unaided: string | null): Draft {
-  const coreInsight = shorten(oneLine(nearest(since, theme) ?? since.join(' ')), LIMITS.coreInsight);
+/** A saved insight gives way only to words that are nearer to the subject, and one that was reworded to none. */
+function plainInsight({ theme, before, since, saved }: Explained): string {
+  if (!saved) return nearest(since, theme) ?? since.join(' ');
+  const { coreInsight } = saved;
+  if (!findQuote(before.join(' '), coreInsight)) return coreInsight;
+  return nearest([coreInsight, ...since], theme) ?? coreInsight;
+}
+
+function verbatim(explained: Explained, unaided: string | null): Draft {
+  const { plainTitle, saved } = explained;
+  const coreInsight = shorten(oneLine(plainInsight(explained)), LIMITS.coreInsight);
   const title = saved?.title ?? plainTitle ?? shorten(coreInsight, 60);
   return { title, coreInsight, domain: saved?.domain ?? null, tags: saved?.tags ?? [], unaided };
 }
@@ -88,7 +96,7 @@ export async function distil(ctx: Preparation, explained: Explained): Promise<Dr
   const proposed = oneLine(draft.coreInsight ?? '');
   if (!proposed && since.join(' ').length <= MAX_DISMISSED_LENGTH) return null;
   const own = [...before, ...(saved ? [saved.coreInsight] : []), ...since];
-  const isOwn = shareKnown(proposed, new Set(termsOf(own.join(' ')))) >= OWN_WORDS_SHARE;
+  const isOwn = isFaithful(proposed, own);
   const plain = verbatim(explained, null);
   return {
     coreInsight: shorten(

@@ -36,9 +36,9 @@ export const feynman: Agent = {
   reminder:
     'Unless they asked you for something, reply with one short question about what the user just said, in their language.',
   brief,
-  buttons: [
-    cueButton('hint'),
-    cueButton('tell'),
+  buttons: (position) => [
+    cueButton('hint', position),
+    cueButton('tell', position),
     { label: 'Save', operation: 'save_session', style: 'primary', once: 'save' },
   ],
 

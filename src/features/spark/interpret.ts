@@ -40,7 +40,8 @@ async function withSources(ctx: Context, task: Task, { text, uploads }: PlainMes
   const isPaste = uploads.some(({ name }) => name === LONG_PASTE);
   const wasInvited = newLinks.length === 0 && !isPaste && sources.every(lacksText);
   if (wasInvited) return [{ operation: 'add_source', input }, ...said];
-  if (!words && !isPaste && (await isAtRest(ctx, task))) return [{ operation: 'start_spark', input }];
+  const isDone = !sources.every(lacksText) && (await isAtRest(ctx, task));
+  if (!words && !isPaste && isDone) return [{ operation: 'start_spark', input }];
   return [{ operation: 'offer_source', input }, ...said];
 }
 

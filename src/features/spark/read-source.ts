@@ -9,7 +9,8 @@ import type { Reading } from '../../core/reading.ts';
 import { escapeMarkdown, shorten } from '../../core/text.ts';
 import { concepts } from '../../db/schema/concepts.ts';
 import { parseLink } from '../../services/links/index.ts';
-import { findConcepts } from '../concepts/index.ts';
+import { annotateConcept, findConcepts } from '../concepts/index.ts';
+import { shareKnown, termsOf } from '../search/index.ts';
 import {
   attachSource,
   dropUpload,
@@ -19,7 +20,7 @@ import {
   sourcesOf,
   storeReading,
 } from '../sources/index.ts';
-import { addEvent, asTitle, taskOf, transcriptOf, updateTask } from '../tasks/index.ts';
+import { addEvent, asTitle, request, taskOf, transcriptOf, updateTask } from '../tasks/index.ts';
 import { coverageLine, retryButtons, sourceOpening } from './opening.ts';
 import { uploadRef } from './start.ts';
 
@@ -40,21 +41,36 @@ async function readLink(ctx: Preparation, url: string): Promise<Found> {
   return { ...(reading.canonical ?? link), reading };
 }
 
+/** A paper's title stands at its beginning. */
+const bearsTitle = ({ title, text }: Reading, wanted: string) =>
+  shareKnown(wanted, new Set(termsOf(`${title} ${text.slice(0, 2000)}`))) >= 0.9;
+
 async function readUpload(ctx: Preparation, uploadId: string): Promise<Found> {
   const upload = await loadUpload(ctx, uploadId);
   const reading = await ctx.reader.readFile(upload, ctx.signal);
-  const awaited = (await sourcesOf(ctx)).find((source) => source.url && lacksText(source));
-  if (awaited && reading.coverage !== 'none') {
-    const title = awaited.coverage === 'abstract' ? awaited.title : reading.title;
-    return { identity: awaited.identity, url: awaited.url, reading: { ...reading, title } };
+  const sources = reading.coverage === 'none' ? [] : await sourcesOf(ctx);
+  const same = sources.find(({ coverage, title }) => coverage === 'abstract' && bearsTitle(reading, title));
+  if (same) return { identity: same.identity, url: same.url, reading: { ...reading, title: same.title } };
+
+  // Nothing proves that it is what an unread link leads to, so it borrows the address and not the identity.
+  const url = sources.every(({ coverage }) => coverage === 'none') ? (sources[0]?.url ?? null) : null;
+  return { identity: `file:${createHash('sha256').update(upload.bytes).digest('hex')}`, url, reading };
+}
+
+/** What was saved before there was a text to hold it against is checked now. */
+async function checkEarlierSaves(ctx: Transaction, taskId: string, source: Source, isMain: boolean) {
+  for (const { id, sourceId, standing } of await findConcepts(ctx, eq(concepts.taskId, taskId))) {
+    if (isMain) await annotateConcept(ctx, id, { sourceId: source.id });
+    if (standing === 'unchecked' || sourceId === source.id) {
+      await request(ctx, { operation: 'check_concept', input: { conceptId: id } });
+    }
   }
-  return { identity: `file:${createHash('sha256').update(upload.bytes).digest('hex')}`, url: null, reading };
 }
 
 /** A full opening, unless the dialogue is already under way. */
 async function announce(ctx: Transaction, source: Source, isMain: boolean): Promise<Card> {
   const transcript = await transcriptOf(ctx);
-  if (isMain && !transcript.some(({ role }) => role === 'assistant')) {
+  if (isMain && transcript.every(({ role }) => role === 'user')) {
     const savedBefore = await findConcepts(ctx, eq(concepts.sourceId, source.id));
     const titles = savedBefore.slice(0, 3).map(({ title }) => title);
     return sourceOpening(ctx, await taskOf(ctx), source, titles);
@@ -87,6 +103,7 @@ export const readSource = defineOperation({
     const keepsTopic = !isRead && (await transcriptOf(ctx)).some(({ role }) => role === 'assistant');
     if (isMain && !keepsTopic) await updateTask(ctx, task.id, { title: asTitle(source.title) });
     if (!isMain && isRead) await addEvent(ctx, `The user added the source "${source.title}".`);
+    if (isRead) await checkEarlierSaves(ctx, task.id, source, isMain);
 
     const { title, url, coverage, coverageReason: reason } = source;
     return { result: { title, url, coverage, reason }, card: await announce(ctx, source, isMain) };

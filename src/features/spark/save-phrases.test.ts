@@ -10,6 +10,8 @@ test.each([
   ['Save this: heads attend in parallel', 'heads attend in parallel', false],
   ["let's publish this", '', true],
   ['Write it up!', '', true],
+  ["let's save this and write it up", '', true],
+  ['thanks, save this please', '', false],
 ])('“%s” asks for a save', (message, rest, writeUp) => {
   expect(findSaveRequest(message)).toEqual({ rest, writeUp });
 });

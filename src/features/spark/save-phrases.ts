@@ -1,8 +1,8 @@
-const LEAD = String.raw`(?:(?:ok(?:ay)?|so|now|yes|yeah|great|good|cool|nice|alright|right|and|then|please|just)[,!]?\s+)*`;
+const LEAD = String.raw`(?:(?:ok(?:ay)?|so|now|yes|yeah|great|good|cool|nice|alright|right|and|then|please|just|thanks|thank you|perfect|done|got it)[,!]?\s+)*`;
 const ASK = String.raw`(?:(?:let'?s|let us|(?:can|could|shall) (?:you|we)|i(?:'d like| want) to|go ahead and|time to)\s+)?(?:please\s+|just\s+)?`;
 const OBJECT = String.raw`(?:\s+(?:this|that|it|(?:this|that|the|my) (?:one|concept|insight|idea|explanation)))?`;
 const TAIL = String.raw`(?:\s+as a concept)?(?:,?\s+(?:now|please|then|thanks|for me|for now))*`;
-const PHRASE = `${LEAD}${ASK}(?:(?:save|(?<publish>publish))${OBJECT}|(?<write>write) (?:this|that|it) up)${TAIL}`;
+const PHRASE = `${LEAD}${ASK}(?:save${OBJECT},? (?:and|then|and then) )?(?:(?:save|(?<publish>publish))${OBJECT}|(?<write>write) (?:this|that|it) up)${TAIL}`;
 
 // The request has to be a sentence of its own, since "they cache it and save it" and "don't save this" are none.
 const AT_END = new RegExp(

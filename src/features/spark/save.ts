@@ -75,8 +75,8 @@ export const saveSession = defineOperation({
 
     const saved = await savedFrom(ctx, task.id, from);
     const material = await materialOf(ctx);
-    const [source] = material.sources;
-    const subject = source && source.coverage !== 'none' ? source.title : task.title;
+    const [main] = material.sources;
+    const subject = main && main.coverage !== 'none' ? main.title : task.title;
     const lastSave = saved?.explainedUpTo ?? from;
     const since = textsOf(statementsIn(transcript, lastSave, upTo));
     const draft =
@@ -85,13 +85,14 @@ export const saveSession = defineOperation({
         : await distil(ctx, {
             subject,
             theme: [subject, ...openingOf(material).map(({ text }) => text)].join(' '),
-            plainTitle: from === 0 && source?.coverage !== 'none' ? task.title : null,
+            plainTitle: from === 0 && main?.coverage !== 'none' ? task.title : null,
             before: textsOf(statementsIn(transcript, from, lastSave)),
             since,
             saved,
           });
     const [nearby] = draft ? material.search([[draft.coreInsight, 1]]) : [];
     const passage = draft && nearby ? citeNearest(nearby, draft.coreInsight) : null;
+    const source = material.sources.find(({ id }) => id === passage?.sourceId) ?? main;
     return { taskId: task.id, from, upTo, draft, passage, source, isLatest: from >= (turns.at(-1) ?? 0) };
   },
 
@@ -121,6 +122,7 @@ export const saveSession = defineOperation({
     if (writeUp) await followUp('write_up', concept);
     const remarks = [
       unaided && `Saved as you wrote it, since ${unaided}.`,
+      saved?.coreInsight === concept.coreInsight && 'Your insight stays as it was. Edit changes it.',
       !canCheck && 'Not checked: I have no source text to hold it against.',
     ];
     return {

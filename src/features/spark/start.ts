@@ -20,6 +20,8 @@ import { topicOpening } from './opening.ts';
 const MAX_SOURCES_AT_ONCE = 10;
 /** More words than a name for something has: the user has begun to explain. */
 const MAX_TOPIC_WORDS = 14;
+/** Beside a source, more words than “have a look at this”. */
+const MAX_ASIDE_WORDS = 5;
 /** An address or a path that is no web link, and surely no topic either. */
 const UNREACHABLE =
   /^([a-z][a-z\d+.-]*:\/\/\S*|([~./\\]|[a-z]:\\).*\.(pdf|md|txt|html?)|\S+\.(pdf|md|txt))$/i;
@@ -88,8 +90,9 @@ export const startSpark = defineOperation({
     const readings = readingsFor(refs);
     const ctx = await startTask(outside, { kind: 'spark', stage: 'feynman', title: workingTitle(refs) });
     for (const { input } of readings) await request(ctx, { operation: 'read_source', input });
-    if (countWords(separateLinks(refs.url).words) > MAX_TOPIC_WORDS) {
-      await addMessage(ctx, { role: 'user', text: refs.url, awaitsReply: true });
+    const { words } = separateLinks(refs.url);
+    if (countWords(words) > (readings.length > 0 ? MAX_ASIDE_WORDS : MAX_TOPIC_WORDS)) {
+      await addMessage(ctx, { role: 'user', text: words, awaitsReply: true });
     }
     const task = await taskOf(ctx);
     const card =

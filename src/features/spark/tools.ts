@@ -8,7 +8,6 @@ import { addMessage, request, setCue, transcriptOf } from '../tasks/index.ts';
 export const FEYNMAN = 'feynman';
 
 const PASSAGES_PER_SEARCH = 4;
-const MAX_PLEASANTRY_WORDS = 3;
 
 export const searchSource = defineOperation({
   name: 'search_source',
@@ -20,7 +19,7 @@ export const searchSource = defineOperation({
   async run(ctx, { query }) {
     const material = await materialOf(ctx);
     const found = material.search([[query, 1]]).slice(0, PASSAGES_PER_SEARCH);
-    return { result: { passages: found.map((passage) => labelled(material, passage)) } };
+    return { result: { passages: found.map(labelled) } };
   },
 });
 
@@ -82,7 +81,7 @@ export const requestSave = defineOperation({
     const { message, words } = asked;
     const rest = message.text.replace(findQuote(message.text, words) ?? '', '').trim();
     await setCue(ctx, message, 'save');
-    if (countWords(rest) > MAX_PLEASANTRY_WORDS) await addMessage(ctx, { role: 'user', text: rest });
+    if (countWords(rest) > 0) await addMessage(ctx, { role: 'user', text: rest });
     await request(ctx, { operation: 'save_session', input: { writeUp: asked.writeUp } });
     return { result: { saving: true }, endsTurn: true };
   },

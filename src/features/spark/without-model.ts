@@ -1,9 +1,8 @@
-import type { Dialogue, Utterance } from '../../core/agent.ts';
+import type { Dialogue } from '../../core/agent.ts';
 import { blockQuote, escapeMarkdown, shorten } from '../../core/text.ts';
 import { quoted, statementsIn, textsOf } from '../concepts/index.ts';
 import { findQuote } from '../search/index.ts';
 import {
-  type KeyPoint,
   keyPointsOf,
   type Material,
   openingOf,
@@ -11,6 +10,7 @@ import {
   type SourcePassage,
   uncoveredPoints,
 } from '../sources/index.ts';
+import { questionAtIssue } from './cues.ts';
 
 const ABOUT_A_POINT = [
   'How does that fit into your explanation?',
@@ -31,8 +31,6 @@ const ABOUT_ANYTHING = [
 const NO_TEXT =
   'I have no source text to draw on. Send a link or a file, and I can point you to the passage.';
 
-const wasShown = ({ citation }: KeyPoint, reply: Utterance) => findQuote(reply.text, citation.quote) !== null;
-
 function primer(material: Material): string {
   const [opening] = openingOf(material);
   if (!opening) return `${NO_TEXT} As you read, look for the problem, the key idea, and the evidence for it.`;
@@ -51,11 +49,15 @@ function primer(material: Material): string {
   ].join('\n\n');
 }
 
-function help(cue: string, material: Material, replies: Utterance[]): string {
+function help(cue: string, material: Material, question: string): string {
   const points = keyPointsOf(material);
-  const asked = replies.flatMap((reply) => points.find((point) => wasShown(point, reply)) ?? []).at(-1);
-  const question = replies.at(-1)?.text ?? '';
-  const passage = asked?.passage ?? material.search([[question, 1]])[0] ?? points[0]?.passage;
+  const asked = points.find(({ citation }) => findQuote(question, citation.quote));
+  const beginning = /begins “(.+)”/.exec(question)?.[1] ?? '';
+  const passage =
+    asked?.passage ??
+    material.passages.find(({ text }) => findQuote(text.slice(0, 100), beginning)) ??
+    material.search([[question, 1]])[0] ??
+    points[0]?.passage;
   if (!passage) return NO_TEXT;
   const place = escapeMarkdown(placeOf(passage));
   if (cue === 'tell') {
@@ -66,11 +68,12 @@ function help(cue: string, material: Material, replies: Utterance[]): string {
 }
 
 /** Spark by rule: it asks about the source's key points that the explanation has not touched. */
-export function replyWithoutModel(material: Material, { earlier, unanswered }: Dialogue): string {
+export function replyWithoutModel(material: Material, dialogue: Dialogue): string {
+  const { earlier, unanswered } = dialogue;
   const replies = earlier.filter(({ role }) => role === 'assistant');
   const cue = unanswered.at(-1)?.cue;
   if (cue === 'primer') return primer(material);
-  if (cue === 'hint' || cue === 'tell') return help(cue, material, replies);
+  if (cue === 'hint' || cue === 'tell') return help(cue, material, questionAtIssue(dialogue));
 
   const said = textsOf(statementsIn([...earlier, ...unanswered])).join(' ');
   if (!said) return 'Begin anywhere: what problem is it about, and what is the main idea?';

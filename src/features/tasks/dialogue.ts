@@ -2,9 +2,10 @@ import { and, desc, eq, ne } from 'drizzle-orm';
 import { z } from 'zod';
 import { UserError } from '../../core/errors.ts';
 import { defineOperation } from '../../core/operation.ts';
+import { oneLine } from '../../core/text.ts';
 import { turns } from '../../db/schema/tasks.ts';
 import { taskOf, wakeTask } from './tasks.ts';
-import { addMessage, markAnswered } from './transcript.ts';
+import { addMessage, markAnswered, transcriptOf } from './transcript.ts';
 import { runningTurn, updateTurn } from './turns.ts';
 
 export const MAX_MESSAGE_LENGTH = 100_000;
@@ -16,9 +17,13 @@ export const sendMessage = defineOperation({
   input: z.object({
     text: z.string().trim().min(1).max(MAX_MESSAGE_LENGTH, 'at most 100,000 characters; attach it as a file'),
     cue: z.string().optional().describe('What the message asks for, such as hint'),
+    about: z.int().optional().describe('The place in the transcript of the reply that it is about'),
     reply: z.boolean().default(true).describe('Whether the agent should answer'),
   }),
-  async run(ctx, { text, cue, reply }) {
+  async run(ctx, { text: said, cue, about, reply }) {
+    const replies = about ? (await transcriptOf(ctx)).filter(({ role }) => role === 'assistant') : [];
+    const older = replies.slice(0, -1).find(({ position }) => position === about);
+    const text = older ? `${said}\n> ${oneLine(older.text)}` : said;
     const position = await addMessage(ctx, { role: 'user', text, cue, awaitsReply: reply });
     return { result: { position } };
   },

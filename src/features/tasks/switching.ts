@@ -70,7 +70,7 @@ export const resumeTask = defineOperation({
     }
     if (here.kind !== 'direct' && here.currentTaskId !== task.id) {
       throw new UserError(
-        `In a server each task keeps to its own thread. Go on with “${shorten(task.title, 80)}” there, or /resume it in a DM with me.`,
+        'In a server each task keeps to its own thread. Go on there, or /resume it in a DM with me.',
       );
     }
     await enterTask(ctx, task);

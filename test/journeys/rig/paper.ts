@@ -43,9 +43,11 @@ const element = (name: string, { prompt }: SeenRequest) =>
   new RegExp(`<${name}>\\n(.*?)\\n</${name}>`, 's').exec(prompt)?.[1] ?? '';
 
 function findingsFor(request: SeenRequest) {
-  const said = element('explanation', request);
-  const finding = (verdict: string, claim: string | null, quote: string, comment: string | null = null) =>
-    claim === null || said.includes(claim) ? [{ said: claim, passage: 1, quote, verdict, comment }] : [];
+  const sentences = element('explanation', request).split('\n');
+  function finding(verdict: string, claim: string | null, quote: string, comment: string | null = null) {
+    const sentence = claim && sentences.findIndex((line) => line.includes(claim)) + 1;
+    return sentence === 0 ? [] : [{ sentence, passage: 1, quote, verdict, comment }];
+  }
   return [
     ...finding('right', EXPLAINS.right, SAYS.mechanism),
     ...finding('wrong', EXPLAINS.wrong, SAYS.result, 'The paper measures a lower tail latency.'),
