@@ -37,6 +37,8 @@ export interface Agent {
   tier: Tier;
   maxTokens: number;
   instructions: string;
+  /** What the program asked in the agent's name before the first turn. */
+  opening: string;
   /** What the model is told to do for each cue. */
   directions: Record<string, string>;
   /** Ends every other turn's prompt, since small models lose sight of instructions that stand far above. */

@@ -31,7 +31,7 @@ export async function assemblePrompt(setting: TurnSetting, allSteps: ModelMessag
   const { ctx, agent, tools, dialogue } = setting;
   const context = (await ctx.models.contextTokens(agent.tier)) * contextShare;
   const maxTokens = Math.floor(Math.min(agent.maxTokens, context * SHARES.reply));
-  const fixed = estimateTokens(agent.instructions) + tools.length * TOKENS_PER_TOOL;
+  const fixed = tokensOf([agent.instructions, agent.opening]) + tools.length * TOKENS_PER_TOOL;
   let room = Math.max(MIN_ROOM_TOKENS, context - maxTokens - fixed);
 
   const { background, recalled } = await agent.brief(ctx, dialogue, room * SHARES.brief);
@@ -47,6 +47,7 @@ export async function assemblePrompt(setting: TurnSetting, allSteps: ModelMessag
   const messages: ModelMessage[] = [
     { role: 'system', text: agent.instructions, cache: true },
     { role: 'user', text: background, cache: true },
+    { role: 'assistant', text: agent.opening },
     ...(summary
       ? [{ role: 'user', text: tagged('note', `Earlier in this conversation:\n${summary}`) } as const]
       : []),

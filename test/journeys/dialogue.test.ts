@@ -24,7 +24,7 @@ describe('a turn', () => {
     expect(first.model).toBe('google/gemini-3.1-pro-preview');
     expect(first.system.length + JSON.stringify(first.body.tools).length).toBeLessThan(4000);
     expect(second.messages.slice(0, 2)).toEqual(first.messages.slice(0, 2));
-    expect(second.messages.slice(2, 4).map(({ text }) => text)).toEqual([EXPLAINS.right, QUESTION]);
+    expect(second.messages.slice(3, 5).map(({ text }) => text)).toEqual([EXPLAINS.right, QUESTION]);
   });
 
   test('recalls what matters from anywhere in the paper, and not all of it', async () => {
@@ -171,7 +171,7 @@ describe('what a model writes', () => {
 
     expect(reply.text).toBe('Why waves?');
     expect(textOf(reply.history)).not.toMatch(/Secret|[<[]/);
-    expect(bot.model.requests[1].messages[3].text).toBe('Why waves?');
+    expect(bot.model.requests[1].messages[4].text).toBe('Why waves?');
     expect(textOf(await me.run('tasks'))).toMatch(/Tidal Caches.*feynman/s);
   });
 

@@ -32,6 +32,7 @@ export const feynman: Agent = {
   tier: 3,
   maxTokens: 2400,
   instructions: INSTRUCTIONS,
+  opening: 'How would you explain it, in your own words?',
   directions: DIRECTIONS,
   reminder:
     'Unless they asked you for something, reply with one short question about what the user just said, in their language.',
