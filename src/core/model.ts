@@ -18,8 +18,22 @@ export interface AssistantMessage {
   reasoningDetails?: unknown[];
 }
 
+export interface Picture {
+  mediaType: string;
+  bytes: Uint8Array;
+}
+
+/** About what the default models count for one prepared picture. */
+export const PICTURE_TOKENS = 1600;
+
+export interface Recording {
+  name: string;
+  bytes: Uint8Array;
+}
+
 export type ModelMessage = (
-  | { role: 'system' | 'user'; text: string }
+  | { role: 'system'; text: string }
+  | { role: 'user'; text: string; pictures?: Picture[] }
   | AssistantMessage
   | { role: 'tool'; toolCallId: string; text: string }
 ) & {
@@ -90,11 +104,19 @@ export class ModelError extends Error {
 
 /** Calls resolve with a whole reply or, after bounded retries, reject with a `ModelError` or the abort's reason. */
 export interface Models {
+  /** There is a model to chat with. Transcription may work without one. */
   readonly configured: boolean;
   /** How many tokens prompt and answer may take together. Waits on no network once known. */
   contextTokens(tier: Tier): Promise<number>;
+  /**
+   * True until the server says otherwise, in its list or by refusing a picture. A model that cannot see is told
+   * that pictures were left out. Waits on no network once known.
+   */
+  canSee(tier: Tier): Promise<boolean>;
   stream(request: ModelRequest, onDelta?: (delta: ModelDelta) => void): Promise<ModelReply>;
   structured<Output>(request: ModelRequest, schema: z.ZodType<Output>): Promise<Output>;
+  /** The words that were spoken, or an empty string if the server heard none. */
+  transcribe(audio: Recording, signal?: AbortSignal): Promise<string>;
 }
 
 export interface Usage {

@@ -1,11 +1,19 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text as readText } from 'node:stream/consumers';
-import { describeServer, type Flavour, modelsOf } from './model/listing.ts';
+import { buffer as readBytes, text as readText } from 'node:stream/consumers';
+import { describeServer, type Flavour, IMAGE_REFUSALS, modelsOf } from './model/listing.ts';
 import { type Reply, sendError, sendJson, sendReply } from './model/reply.ts';
 import { parseRequest, type SeenRequest } from './model/request.ts';
 import { findViolation } from './model/rules.ts';
+import {
+  findAudioViolation,
+  type Heard,
+  OPENROUTER_SPEECH_MODELS,
+  parseTranscription,
+  type SeenTranscription,
+  sendTranscript,
+} from './model/transcription.ts';
 
 export { pause, type Reply } from './model/reply.ts';
 export type { SeenRequest } from './model/request.ts';
@@ -22,6 +30,8 @@ export interface ModelOptions {
   contextTokens?: number;
   /** On llama.cpp, a chat template with no place for tools or thinking. */
   plainTemplate?: boolean;
+  /** Whether the models take images, as they do by default. A `compatible` server tells only by refusing. */
+  sees?: boolean;
   /** Answers `GET /models` in place of the usual list. */
   list?: (response: ServerResponse) => void;
 }
@@ -38,6 +48,8 @@ export async function startModel(options: ModelOptions = {}) {
   const requests: SeenRequest[] = [];
   const violations: string[] = [];
   const queue: (Reply | string)[] = [];
+  const transcriptions: SeenTranscription[] = [];
+  const heard: Heard[] = [];
   const signedReasoning = new Map<string, unknown[]>();
   let script: Script = options.script ?? (() => 'What makes you say so?');
 
@@ -63,6 +75,8 @@ export async function startModel(options: ModelOptions = {}) {
       violations.push(violation);
       return sendError(response, 400, violation);
     }
+    if (request.pictures > 0 && options.sees === false)
+      return sendError(response, ...IMAGE_REFUSALS[flavour]);
     const tokens = request.promptTokens + (request.maxTokens ?? 0);
     if (tokens > contextTokens) {
       const message = `This model's maximum context length is ${contextTokens} tokens. You asked for ${tokens}.`;
@@ -76,14 +90,35 @@ export async function startModel(options: ModelOptions = {}) {
     });
   }
 
+  async function transcribe(incoming: IncomingMessage, response: ServerResponse) {
+    const sent = await readBytes(incoming).catch(() => undefined);
+    if (sent === undefined) return;
+    const request = await parseTranscription(sent, incoming.headers);
+    transcriptions.push(request);
+    if (incoming.headers.authorization !== `Bearer ${key}`)
+      return sendError(response, 401, 'Invalid API key');
+    if (flavour === 'openrouter' && !OPENROUTER_SPEECH_MODELS.includes(request.model))
+      return sendError(response, 400, `Model ${request.model} does not exist`);
+    const violation = findAudioViolation(request);
+    if (violation) {
+      violations.push(violation);
+      return sendError(response, 400, violation);
+    }
+    await sendTranscript(response, heard.shift() ?? {}, flavour);
+  }
+
   async function route(incoming: IncomingMessage, response: ServerResponse) {
     const path = incoming.url ?? '';
     if (incoming.method === 'POST' && path === `${base}/chat/completions`)
       return complete(incoming, response);
+    const hears = flavour === 'openrouter' || flavour === 'compatible';
+    if (hears && incoming.method === 'POST' && path === `${base}/audio/transcriptions`)
+      return transcribe(incoming, response);
     if (options.list && path === `${base}/models`) return options.list(response);
     const page = describeServer(flavour, models, contextTokens, {
       lastUsed: requests.at(-1)?.model,
       plainTemplate: options.plainTemplate,
+      sees: options.sees,
     })[path];
     return page ? sendJson(response, 200, page) : sendError(response, 404, 'Not Found');
   }
@@ -106,6 +141,8 @@ export async function startModel(options: ModelOptions = {}) {
     env,
     /** Every chat request in order, refused ones included. */
     requests,
+    /** Every upload to `/audio/transcriptions`, which the Ollama and llama.cpp flavours lack. */
+    transcriptions,
     /** Malformed requests, and scripts that threw. A wrong key, model or length is only refused. */
     violations,
     script(next: Script) {
@@ -114,6 +151,10 @@ export async function startModel(options: ModelOptions = {}) {
     /** Answers the next requests with these, ahead of the script. */
     next(...replies: (Reply | string)[]) {
       queue.push(...replies);
+    },
+    /** Answers the next transcriptions with these. With none left, a recording is silent. */
+    hear(...results: (Heard | string)[]) {
+      heard.push(...results.map((result) => (typeof result === 'string' ? { text: result } : result)));
     },
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));

@@ -1,14 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '../../core/log.ts';
 import type { Meter, ModelRequest } from '../../core/model.ts';
 import { nothingReceived, type Received, runAttempt } from './attempt.ts';
-import type { Catalogue, Feature } from './catalogue.ts';
+import { type Catalogue, type Feature, settingOf } from './catalogue.ts';
 import { costOf, priceOf, usageOf } from './cost.ts';
 import { BrokenReply, diagnose, refusal } from './failures.ts';
 import type { OutputFormat } from './json-schema.ts';
+import { picturesOf } from './messages.ts';
 import { buildBody } from './request-body.ts';
 import type { Server } from './server.ts';
-import { type Timing, unlessAborted } from './timing.ts';
+import { backOff, MAX_ATTEMPTS, type Timing, unlessAborted } from './timing.ts';
 
 export interface Client {
   server: Server;
@@ -35,7 +35,8 @@ export interface Call<Result> {
   startReading(): Reader<Result>;
 }
 
-const MAX_ATTEMPTS = 3;
+/** What is refused for being one conversation's own, and says nothing of the model. */
+const PASSING: Feature[] = ['reasoning_details', 'these_pictures'];
 
 /** Makes metered attempts until one gives a whole reply. Dropping a feature that was refused counts as none. */
 export async function callModel<Result>(client: Client, meter: Meter, call: Call<Result>): Promise<Result> {
@@ -44,9 +45,13 @@ export async function callModel<Result>(client: Client, meter: Meter, call: Call
   const { tier, purpose, signal } = request;
   const refused = new Set<Feature>();
   const withheld = new Set<Feature>();
+  const setting = settingOf(tier);
   let underWay = request.underWay ?? false;
   let roomFactor = 1;
   let failures = 0;
+
+  const hasPictures = request.messages.some((message) => picturesOf(message).length > 0);
+  if (hasPictures && !(await unlessAborted(catalogue.canSee(tier), signal))) withheld.add('pictures');
 
   while (true) {
     const model = await unlessAborted(catalogue.modelFor(tier), signal);
@@ -62,7 +67,7 @@ export async function callModel<Result>(client: Client, meter: Meter, call: Call
     let cause: unknown;
     try {
       await runAttempt(server, timing, { ...reader, body, received, signal });
-      if (received.refusal || received.finishReason === 'content_filter') throw refusal(tier);
+      if (received.refusal || received.finishReason === 'content_filter') throw refusal(setting);
       result = reader.finish(received);
       if (result === undefined) throw new BrokenReply('gave an empty reply');
     } catch (error) {
@@ -75,13 +80,13 @@ export async function callModel<Result>(client: Client, meter: Meter, call: Call
     );
 
     if (result !== undefined) {
-      // Only success shows that the feature was the trouble. Stale reasoning is one conversation's own.
-      for (const feature of refused) if (feature !== 'reasoning_details') model.lacks.add(feature);
+      // Only success shows that the feature was the trouble.
+      for (const feature of refused) if (!PASSING.includes(feature)) model.lacks.add(feature);
       if (model.provisional) catalogue.refresh();
       return result;
     }
     signal.throwIfAborted();
-    const failure = diagnose(cause, { server, model, tier, uses: body.uses });
+    const failure = diagnose(cause, { server, model, setting, uses: body.uses });
     if (!failure) throw cause;
     log.warn({ model: model.id, purpose, cause: failure.error.message }, 'A model call failed');
     if (failure.contextTokens) catalogue.learnContext(model.id, failure.contextTokens);
@@ -101,8 +106,6 @@ export async function callModel<Result>(client: Client, meter: Meter, call: Call
     // Ollama has no `tool_choice`, so only taking the tools away gets an answer in words.
     if (request.forbidTools && received.finishReason) withheld.add('tools');
     if (failure.unsupported) continue;
-
-    const backOffMs = timing.backOffMs * 2 ** (failures - 1) * (0.75 + Math.random() / 2);
-    await unlessAborted(sleep(Math.max(askedToWaitMs, backOffMs), undefined, { signal }), signal);
+    await backOff(timing, failures, askedToWaitMs, signal);
   }
 }

@@ -4,13 +4,21 @@ import { type Config, parseConfig } from '../../core/config.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Log } from '../../core/log.ts';
 import type { Tier } from '../../core/model.ts';
-import { fetchModelList, type ListedModel } from './model-list.ts';
+import { askOllamaForSight, fetchModelList, type ListedModel } from './model-list.ts';
 import type { Server } from './server.ts';
 import type { Timing } from './timing.ts';
 
 /** The parts of a request that some servers refuse, and that we can do without. */
 export type Feature =
-  'tools' | 'json_schema' | 'json_object' | 'stream_options' | 'max_tokens' | 'reasoning_details';
+  | 'tools'
+  | 'json_schema'
+  | 'json_object'
+  | 'stream_options'
+  | 'max_tokens'
+  | 'reasoning_details'
+  | 'pictures'
+  /** The model may see, but not one of those that were sent. */
+  | 'these_pictures';
 
 export interface Model extends ListedModel {
   /** Grows as the server refuses things, and lasts as long as the client. */
@@ -33,6 +41,7 @@ export function createCatalogue(server: Server, config: Config, timing: Timing, 
   let loading: Promise<unknown> | undefined;
   let slow = false;
   const lacking = new Map<string, Set<Feature>>();
+  const ollamaSight = new Map<string, Promise<boolean | undefined>>();
   const learnedContext = new Map<string, number>();
 
   async function load() {
@@ -74,6 +83,18 @@ export function createCatalogue(server: Server, config: Config, timing: Timing, 
     return only !== undefined && others.length === 0 ? only : id;
   }
 
+  /** Asked once for each model, and again only if Ollama did not answer. */
+  function seesOnOllama(id: string): Promise<boolean | undefined> {
+    const asking =
+      ollamaSight.get(id) ??
+      askOllamaForSight(server, id, AbortSignal.timeout(timing.listWaitMs)).catch((error) => {
+        if (!(error instanceof APIError && error.status === 404)) ollamaSight.delete(id);
+        return undefined;
+      });
+    ollamaSight.set(id, asking);
+    return asking;
+  }
+
   return {
     ready,
 
@@ -98,6 +119,14 @@ export function createCatalogue(server: Server, config: Config, timing: Timing, 
         lacks,
         alternatives: server.openRouter ? [] : chatModels(),
       };
+    },
+
+    async canSee(tier: Tier): Promise<boolean> {
+      await ready();
+      const id = idOf(tier);
+      if (lacking.get(id)?.has('pictures')) return false;
+      const listed = find(id);
+      return (listed?.onOllama ? await seesOnOllama(listed.id) : listed?.sees) ?? true;
     },
 
     learnContext(id: string, contextTokens: number) {

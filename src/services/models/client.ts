@@ -24,6 +24,7 @@ export function openClient(options: { config: Config; log: Log; timing?: Partial
     openRouter: server.openRouter,
     ready: catalogue.ready,
     contextTokens: async (tier: Tier) => (await catalogue.modelFor(tier)).contextTokens,
+    canSee: catalogue.canSee,
     stream: (meter: Meter, request: StoppableRequest, onDelta?: (delta: ModelDelta) => void) =>
       callModel(client, meter, { request, startReading: () => readReply(request, onDelta) }),
     structured: <Output>(meter: Meter, request: StoppableRequest, schema: z.ZodType<Output>) =>

@@ -1,8 +1,8 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
 import { ZodError } from 'zod';
-import { ModelError, type ModelFailure, type Tier } from '../../core/model.ts';
+import { ModelError, type ModelFailure } from '../../core/model.ts';
 import { oneLine, plural, shorten, storable } from '../../core/text.ts';
-import { type Feature, type Model, settingOf } from './catalogue.ts';
+import type { Feature, Model } from './catalogue.ts';
 import { isRecord, parseJson } from './json.ts';
 import type { Server } from './server.ts';
 
@@ -22,8 +22,9 @@ export interface Failure {
 
 export interface Circumstances {
   server: Server;
-  model: Model;
-  tier: Tier;
+  model: Pick<Model, 'id' | 'alternatives' | 'sees'>;
+  /** The setting that names the model. */
+  setting: string;
   uses: ReadonlySet<Feature>;
 }
 
@@ -38,7 +39,10 @@ const BAD_KEY = /(invalid|incorrect)[ _]api[ _]key|api key not valid/i;
 const MODERATED = /moderation|flagged|content[ _](policy|filter)|prohibited_content/i;
 const FORMAT =
   /response_format|json[ _]?(schema|object|mode)|structured.outputs?|grammar|schema|requested parameters/i;
+const BLIND =
+  /(support|accept)s? (for )?(image|vision|multi-?modal)(?![ _](format|type|size))|(image(s|_url|[ _]inputs?)?|vision)\W{1,3}(is |are )?(not |un|only )supported|not a multi-?modal|required for image input|(unknown variant|unsupported content part type)\W{1,6}image_url|at most 0 image/i;
 const OBJECTIONS: [Feature, RegExp][] = [
+  ['pictures', BLIND],
   ['reasoning_details', /signature|reasoning_details|encrypted.content/i],
   ['stream_options', /stream_options/],
   ['max_tokens', /max_completion_tokens.{0,10}instead/],
@@ -63,7 +67,7 @@ export function diagnose(cause: unknown, circumstances: Circumstances): Failure 
       const clause = `${server.keySetting} holds a character that no key has; paste it again`;
       return { error: new ModelError('credentials', clause), transient: false };
     }
-    const fix = server.openRouter ? 'check the network' : 'check that it is running at LLM_BASE_URL';
+    const fix = server.openRouter ? 'check the network' : `check that it is running at ${server.urlSetting}`;
     return unavailable(`could not be reached; ${fix}`, !(cause instanceof APIConnectionTimeoutError));
   }
   if (cause instanceof APIError) return diagnoseAnswer(cause, circumstances);
@@ -73,14 +77,12 @@ export function diagnose(cause: unknown, circumstances: Circumstances): Failure 
   return undefined;
 }
 
-function diagnoseAnswer(cause: APIError, { server, model, tier, uses }: Circumstances): Failure {
+function diagnoseAnswer(cause: APIError, { server, model, setting, uses }: Circumstances): Failure {
   const body: Record<string, unknown> = isRecord(cause.error) ? cause.error : {};
   // An error inside a stream has no HTTP status of its own, and carries one as its code.
   const status = cause.status ?? Number(body.code);
   const evidence = cause.error ? JSON.stringify(cause.error) : cause.message;
-  const said = shorten(oneLine(server.redact(storable(wordsOf(cause.error)))), 200).replace(/\.$/, '');
-  const quote = said ? ` (${said})` : '';
-  const setting = settingOf(tier);
+  const quote = quoteOf(cause, server);
   const final = (code: ModelFailure, clause: string) => ({
     error: new ModelError(code, clause),
     transient: false,
@@ -93,7 +95,7 @@ function diagnoseAnswer(cause: APIError, { server, model, tier, uses }: Circumst
     );
   }
   if (status !== 401 && status !== 429 && MODERATED.test(evidence))
-    return { error: refusal(tier), transient: false };
+    return { error: refusal(setting), transient: false };
   if (status === 401 || BAD_KEY.test(evidence)) {
     return final('credentials', `${server.label} rejected the API key; check ${server.keySetting}`);
   }
@@ -103,7 +105,8 @@ function diagnoseAnswer(cause: APIError, { server, model, tier, uses }: Circumst
       `${server.label} denied access${quote}; check ${server.keySetting} and ${setting}`,
     );
   }
-  if (status === 413 || (status !== 429 && OVERFLOW.test(evidence))) {
+  // Pictures are most of a request's bytes, and few of its tokens.
+  if ((status === 413 && !uses.has('pictures')) || (status !== 429 && OVERFLOW.test(evidence))) {
     const fix = server.openRouter ? `set ${setting} to a model with more` : 'give the model server more';
     return {
       ...final('context-overflow', `the conversation is too long for the context of ${model.id}; ${fix}`),
@@ -150,18 +153,31 @@ function diagnoseAnswer(cause: APIError, { server, model, tier, uses }: Circumst
     ),
     transient: !rejected,
     retryAfterMs: readRetryAfter(cause.headers),
-    unsupported,
+    unsupported:
+      unsupported ?? (rejected && uses.has('pictures') ? blamePictures(status, evidence, model) : undefined),
   };
+}
+
+/** For a refusal in unknown words. A server that takes only text may object to content that is not a string. */
+function blamePictures(status: number, evidence: string, model: Circumstances['model']): Feature {
+  const aboutThese = status === 413 || /image(?!_url|\\?\/)/i.test(evidence);
+  return model.sees || aboutThese ? 'these_pictures' : 'pictures';
+}
+
+/** The server's own words in brackets, after a space, or nothing. */
+export function quoteOf(cause: APIError, server: Server): string {
+  const said = shorten(oneLine(server.redact(storable(wordsOf(cause.error)))), 200).replace(/\.$/, '');
+  return said ? ` (${said})` : '';
 }
 
 export function isDisconnect(error: unknown): boolean {
   return error instanceof TypeError && error.message === 'terminated';
 }
 
-export function refusal(tier: Tier): ModelError {
+export function refusal(setting: string): ModelError {
   return new ModelError(
     'refused',
-    `the model declined to answer; reword it, or set ${settingOf(tier)} to another model`,
+    `the model declined to answer; reword it, or set ${setting} to another model`,
   );
 }
 

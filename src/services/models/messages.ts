@@ -1,4 +1,5 @@
-import type { ModelMessage, ToolCall, ToolSpec } from '../../core/model.ts';
+import type { ModelMessage, Picture, ToolCall, ToolSpec } from '../../core/model.ts';
+import { plural } from '../../core/text.ts';
 import { isRecord, parseJson } from './json.ts';
 import { toJsonSchema } from './json-schema.ts';
 
@@ -7,9 +8,7 @@ const MAX_CACHE_BREAKPOINTS = 4;
 export function toWireMessages(messages: ModelMessage[], send: { cacheMarks: boolean; reasoning: boolean }) {
   const marked = send.cacheMarks ? cacheBreakpoints(messages) : [];
   return messages.map((message, index) => {
-    const content = marked.includes(index)
-      ? [{ type: 'text', text: message.text, cache_control: { type: 'ephemeral' } }]
-      : message.text;
+    const content = contentOf(message, marked.includes(index));
     if (message.role === 'tool') return { role: 'tool', tool_call_id: message.toolCallId, content };
     if (message.role !== 'assistant') return { role: message.role, content };
     return {
@@ -25,6 +24,32 @@ export function toWireMessages(messages: ModelMessage[], send: { cacheMarks: boo
       ...(send.reasoning &&
         message.reasoningDetails?.length && { reasoning_details: message.reasoningDetails }),
     };
+  });
+}
+
+export function picturesOf(message: ModelMessage): Picture[] {
+  return (message.role === 'user' && message.pictures) || [];
+}
+
+/** Pictures go before the words about them, where a cache mark covers them too. */
+function contentOf(message: ModelMessage, cached: boolean) {
+  const { text } = message;
+  const images = picturesOf(message).map(({ mediaType, bytes }) => ({
+    type: 'image_url',
+    image_url: { url: `data:${mediaType};base64,${Buffer.from(bytes).toString('base64')}` },
+  }));
+  if (images.length === 0 && !cached) return text;
+  const words = { type: 'text', text, ...(cached && { cache_control: { type: 'ephemeral' } }) };
+  return text.trim() ? [...images, words] : images;
+}
+
+/** Asked about an image that it was not given, a model would make one up. */
+export function withoutPictures(messages: ModelMessage[]): ModelMessage[] {
+  return messages.map((message) => {
+    const { length } = picturesOf(message);
+    if (length === 0) return message;
+    const note = `<note>This message came with ${plural(length, 'image')}, left out because you cannot see what was sent. Say so where it matters, and never guess what an image shows.</note>`;
+    return { ...message, pictures: [], text: `${message.text}\n\n${note}`.trimStart() };
   });
 }
 
@@ -56,7 +81,9 @@ export function alternating(messages: ModelMessage[]): ModelMessage[] {
     const late = original.role === 'system' && last !== undefined && last.role !== 'system';
     const message: ModelMessage = late ? { role: 'user', text: original.text } : original;
     if (last?.role === message.role && message.role !== 'tool') {
-      result[result.length - 1] = { ...message, text: `${last.text}\n\n${message.text}` };
+      const pictures = [...picturesOf(last), ...picturesOf(message)];
+      const text = `${last.text}\n\n${message.text}`;
+      result[result.length - 1] = { ...message, text, ...(pictures.length > 0 && { pictures }) };
       continue;
     }
     if (message.role === 'assistant' && (last === undefined || last.role === 'system')) {

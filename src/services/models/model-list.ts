@@ -15,6 +15,10 @@ export interface ListedModel {
   maxOutputTokens?: number | undefined;
   /** The request fields that the model takes, where the server says. */
   parameters?: string[] | undefined;
+  /** Whether it takes images, where the server's list says. */
+  sees?: boolean | undefined;
+  /** Ollama's list does not say, so it is asked about each model. */
+  onOllama?: boolean;
   /** Each price holds for prompts of `from` tokens or more. */
   prices: (Price & { from: number })[];
 }
@@ -39,16 +43,19 @@ const entrySchema = z.object({
   max_model_len: tokens,
   meta: lenient(z.object({ n_ctx: tokens })),
   top_provider: lenient(z.object({ context_length: tokens, max_completion_tokens: tokens })),
+  architecture: lenient(z.object({ input_modalities: z.array(z.string()) })),
   supported_parameters: lenient(z.array(z.string())),
   pricing: lenient(rates.extend({ overrides: lenient(z.array(rates)) })),
 });
 const listSchema = z.object({ data: z.array(lenient(entrySchema)).nullable() });
 const llamaCppProps = z.object({
   default_generation_settings: z.object({ n_ctx: tokens }),
+  modalities: lenient(z.object({ vision: z.boolean() })),
   chat_template: lenient(z.string()),
   chat_template_caps: lenient(z.object({ supports_tools: z.boolean() })),
 });
 const ollamaRunning = z.object({ models: z.array(z.object({ name: z.string(), context_length: tokens })) });
+const ollamaDetails = z.object({ capabilities: z.array(z.string()) });
 
 type Entry = z.output<typeof entrySchema>;
 
@@ -62,6 +69,7 @@ export async function fetchModelList(server: Server, signal: AbortSignal): Promi
     contextTokens: listedContext(entry),
     maxOutputTokens: entry.top_provider?.max_completion_tokens,
     parameters: entry.supported_parameters,
+    sees: entry.architecture?.input_modalities.includes('image'),
     ...served?.(entry),
     prices: (entry.pricing ? [entry.pricing, ...(entry.pricing.overrides ?? [])] : []).map((price) => ({
       from: price.min_prompt_tokens ?? 0,
@@ -70,6 +78,14 @@ export async function fetchModelList(server: Server, signal: AbortSignal): Promi
     })),
   }));
 }
+
+/** Some versions of Ollama drop the images for a model that cannot see, and answer all the same. */
+export async function askOllamaForSight(server: Server, model: string, signal: AbortSignal) {
+  const details = await server.sdk.post(`${rootOf(server)}/api/show`, { body: { model }, signal });
+  return ollamaDetails.safeParse(details).data?.capabilities.includes('vision');
+}
+
+const rootOf = (server: Server) => server.url.replace(/\/v1$/, '');
 
 function listedContext(entry: Entry): number | undefined {
   const sizes = [
@@ -84,9 +100,8 @@ function listedContext(entry: Entry): number | undefined {
 
 /** llama.cpp and Ollama serve less context than a model was trained for, and say how much outside `/v1`. */
 async function askLocalServer(server: Server, entries: Entry[], signal: AbortSignal) {
-  const root = server.sdk.baseURL.replace(/\/v1$/, '');
   const ask = <Output>(path: string, schema: z.ZodType<Output>) =>
-    server.sdk.get(root + path, { signal }).then(
+    server.sdk.get(rootOf(server) + path, { signal }).then(
       (body) => schema.safeParse(body).data,
       () => undefined,
     );
@@ -96,6 +111,7 @@ async function askLocalServer(server: Server, entries: Entry[], signal: AbortSig
     return (entry: Entry) => ({
       contextTokens: props?.default_generation_settings.n_ctx ?? listedContext(entry),
       parameters: props && parametersOfTemplate(props),
+      sees: props?.modalities?.vision,
     });
   }
   if (entries.some(listedContext)) return undefined;
@@ -104,7 +120,11 @@ async function askLocalServer(server: Server, entries: Entry[], signal: AbortSig
     if (!running) return undefined;
     return ({ id }: Entry) => {
       const loaded = running.models.find((model) => model.name === id);
-      return { contextTokens: loaded?.context_length ?? OLLAMA_DEFAULT_CONTEXT_TOKENS, provisional: !loaded };
+      return {
+        contextTokens: loaded?.context_length ?? OLLAMA_DEFAULT_CONTEXT_TOKENS,
+        provisional: !loaded,
+        onOllama: true,
+      };
     };
   }
   return undefined;

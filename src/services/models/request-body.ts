@@ -1,7 +1,14 @@
-import { estimateTokens, type ModelRequest, type Tier } from '../../core/model.ts';
+import { estimateTokens, type ModelRequest, PICTURE_TOKENS, type Tier } from '../../core/model.ts';
 import type { Feature, Model } from './catalogue.ts';
 import { type OutputFormat, toJsonSchema } from './json-schema.ts';
-import { alternating, toWireMessages, withInstruction, withToolsAsText } from './messages.ts';
+import {
+  alternating,
+  picturesOf,
+  toWireMessages,
+  withInstruction,
+  withoutPictures,
+  withToolsAsText,
+} from './messages.ts';
 
 export interface Plan {
   request: ModelRequest;
@@ -36,6 +43,7 @@ export function buildBody(plan: Plan): RequestBody {
   let messages = request.messages.filter(
     (message) => message.role !== 'assistant' || message.text.trim() || message.toolCalls?.length,
   );
+  if (without.has('pictures') || without.has('these_pictures')) messages = withoutPictures(messages);
   if (tools.length === 0)
     messages = withToolsAsText(messages, request.forbidTools ? [] : (request.tools ?? []));
   // A local server holds the model to the schema by a grammar, but never shows it the descriptions.
@@ -53,13 +61,14 @@ export function buildBody(plan: Plan): RequestBody {
     cacheMarks: /^~?anthropic\//.test(model.id),
     reasoning: !without.has('reasoning_details'),
   });
+  const pictures = messages.flatMap(picturesOf).length;
   const inputTokens = messages.reduce(
     (sum, message) => {
       const calls =
         message.role === 'assistant' && message.toolCalls ? JSON.stringify(message.toolCalls) : '';
       return sum + TOKENS_PER_MESSAGE + estimateTokens(message.text + calls);
     },
-    estimateTokens(JSON.stringify([declared, openRouter && format?.schema])),
+    estimateTokens(JSON.stringify([declared, openRouter && format?.schema])) + pictures * PICTURE_TOKENS,
   );
   const mayReason = model.parameters?.includes('reasoning') ?? true;
   const outputLimit = limitOutput(plan, inputTokens, mayReason);
@@ -88,6 +97,7 @@ export function buildBody(plan: Plan): RequestBody {
   const uses = new Set(
     (['tools', 'stream_options', 'max_tokens'] as const).filter((key) => key in json),
   ) as Set<Feature>;
+  if (pictures > 0) uses.add('pictures');
   if (formatType) uses.add(formatType);
   if (wireMessages.some((message) => 'reasoning_details' in message)) uses.add('reasoning_details');
   return { json, uses, inputTokens, outputLimit };

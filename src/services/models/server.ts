@@ -2,13 +2,17 @@ import OpenAI from 'openai';
 import { Agent, fetch } from 'undici';
 import { type Config, secretsOf } from '../../core/config.ts';
 
-export interface Server {
-  sdk: OpenAI;
+export interface Endpoint {
+  url: string;
   openRouter: boolean;
   /** How messages to the user name the server, its address's setting and its key's setting. */
   label: string;
   urlSetting: string;
-  keySetting: string;
+  keySetting: 'OPENROUTER_API_KEY' | 'LLM_API_KEY' | 'TRANSCRIPTION_API_KEY';
+}
+
+export interface Server extends Endpoint {
+  sdk: OpenAI;
   /** Blanks our secrets in words that came from the server, which may echo them. */
   redact(text: string): string;
   close(): void;
@@ -30,11 +34,24 @@ class Sdk extends OpenAI {
   }
 }
 
-export function connect(config: Config): Server {
+export const isOpenRouter = (url: string) => new URL(url).hostname === 'openrouter.ai';
+
+export function chatEndpoint(config: Config): Endpoint {
   const custom = config.LLM_BASE_URL !== undefined;
-  const key = custom ? config.LLM_API_KEY : config.OPENROUTER_API_KEY;
-  const baseURL = config.LLM_BASE_URL ?? config.OPENROUTER_API_URL;
-  const openRouter = !custom || new URL(baseURL).hostname === 'openrouter.ai';
+  const url = config.LLM_BASE_URL ?? config.OPENROUTER_API_URL;
+  const openRouter = !custom || isOpenRouter(url);
+  return {
+    url,
+    openRouter,
+    label: openRouter ? 'OpenRouter' : 'the model server',
+    urlSetting: custom ? 'LLM_BASE_URL' : 'OPENROUTER_API_URL',
+    keySetting: custom ? 'LLM_API_KEY' : 'OPENROUTER_API_KEY',
+  };
+}
+
+export function connect(config: Config, endpoint = chatEndpoint(config)): Server {
+  const { url: baseURL, openRouter } = endpoint;
+  const key = config[endpoint.keySetting];
   const secrets = secretsOf(config);
   // Our own watchdog times the reply. Undici's default would cut off a slow local server.
   const dispatcher = new Agent({ connectTimeout: CONNECT_TIMEOUT_MS, headersTimeout: 0, bodyTimeout: 0 });
@@ -46,10 +63,16 @@ export function connect(config: Config): Server {
     ...(key && { authorization: `Bearer ${key}` }),
     ...(openRouter && { 'x-title': 'codde' }),
   };
-  const send = (url: string, init: Parameters<typeof fetch>[1]) =>
-    fetch(url, { ...init, headers, dispatcher });
+  async function send(url: string, init: Parameters<typeof fetch>[1]) {
+    if (!(init?.body instanceof FormData)) return fetch(url, { ...init, headers, dispatcher });
+    // Undici does not know Node's own FormData. Encoded first, the form also goes out with its length.
+    const form = new Response(init.body);
+    const formHeaders = { ...headers, ...Object.fromEntries(form.headers) };
+    return fetch(url, { ...init, body: await form.arrayBuffer(), headers: formHeaders, dispatcher });
+  }
 
   return {
+    ...endpoint,
     sdk: new Sdk({
       baseURL,
       apiKey: 'set-in-headers',
@@ -61,10 +84,6 @@ export function connect(config: Config): Server {
       timeout: LONGEST_TIMER_MS,
       fetch: send as unknown as typeof globalThis.fetch,
     }),
-    openRouter,
-    label: openRouter ? 'OpenRouter' : 'the model server',
-    urlSetting: custom ? 'LLM_BASE_URL' : 'OPENROUTER_API_URL',
-    keySetting: custom ? 'LLM_API_KEY' : 'OPENROUTER_API_KEY',
     redact: (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text),
     close: () => void dispatcher.destroy().catch(() => {}),
   };

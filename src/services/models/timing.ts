@@ -1,5 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const MAX_ATTEMPTS = 3;
+
 export interface Timing {
-  /** Until the first word, thought or tool call. Keep-alive comments and empty chunks don't count. */
+  /** Until the first word, thought or tool call, or a whole transcript. Keep-alive comments and empty chunks don't count. */
   firstOutputMs: number;
   /** Between one piece of output and the next. */
   idleMs: number;
@@ -25,6 +29,17 @@ export function defaultTiming(openRouter: boolean): Timing {
     listWaitMs: 2000,
     listTimeoutMs: 10_000,
   };
+}
+
+/** The pause after that many failures, with jitter, or as long as the server asked for. */
+export function backOff(
+  timing: Timing,
+  failures: number,
+  askedToWaitMs: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const ms = timing.backOffMs * 2 ** (failures - 1) * (0.75 + Math.random() / 2);
+  return unlessAborted(sleep(Math.max(askedToWaitMs, ms), undefined, { signal }), signal);
 }
 
 /** Stops waiting, with the signal's reason, as soon as it aborts. The work itself goes on. */

@@ -8,12 +8,27 @@ export function modelsOf(flavour: Flavour) {
   return ['deepseek/deepseek-v4-flash', 'anthropic/claude-sonnet-4.6', 'google/gemini-3.1-pro-preview'];
 }
 
+/** How each kind of server refuses an image for a model that cannot see. */
+export const IMAGE_REFUSALS: Record<Flavour, [status: number, message: string]> = {
+  openrouter: [404, 'No endpoints found that support image input'],
+  compatible: [400, 'local-model is not a multimodal model'],
+  'llama.cpp': [
+    500,
+    'image input is not supported - hint: if this is unexpected, you may need to provide the mmproj',
+  ],
+  ollama: [500, 'this model is missing data required for image input'],
+};
+
 /** What each kind of server says about its models, by path. */
 export function describeServer(
   flavour: Flavour,
   models: string[],
   context: number,
-  { lastUsed, plainTemplate = false }: { lastUsed?: string; plainTemplate?: boolean },
+  {
+    lastUsed,
+    plainTemplate = false,
+    sees = true,
+  }: { lastUsed?: string; plainTemplate?: boolean; sees?: boolean },
 ): Record<string, object> {
   const list = (facts: object) => ({ object: 'list', data: models.map((id) => ({ id, ...facts })) });
   switch (flavour) {
@@ -21,6 +36,7 @@ export function describeServer(
       return {
         '/api/v1/models': list({
           context_length: context,
+          architecture: { input_modalities: sees ? ['text', 'image'] : ['text'] },
           pricing: { prompt: PRICE.input.toFixed(6), completion: PRICE.output.toFixed(6) },
           top_provider: { context_length: context, max_completion_tokens: 64_000 },
           supported_parameters: ['max_tokens', 'reasoning', 'response_format', 'structured_outputs', 'tools'],
@@ -33,6 +49,7 @@ export function describeServer(
         '/v1/models': list({ owned_by: 'llamacpp', meta: { n_ctx_train: 131_072 } }),
         '/props': {
           default_generation_settings: { n_ctx: context },
+          modalities: { vision: sees, audio: false },
           chat_template: plainTemplate ? '{{ messages }}' : '{{ tools }}{{ messages }}<think>',
           chat_template_caps: { supports_tools: !plainTemplate },
         },
@@ -40,6 +57,7 @@ export function describeServer(
     case 'ollama':
       return {
         '/v1/models': list({ owned_by: 'library' }),
+        '/api/show': { capabilities: ['completion', 'tools', ...(sees ? ['vision'] : [])] },
         '/api/ps': {
           models: models
             .filter((id) => [lastUsed, `${lastUsed}:latest`].includes(id))

@@ -8,9 +8,13 @@ const part = z.strictObject({
   text: z.string(),
   cache_control: z.strictObject({ type: z.literal('ephemeral') }).optional(),
 });
+const imagePart = z.strictObject({
+  type: z.literal('image_url'),
+  image_url: z.strictObject({ url: z.string().regex(/^data:image\/(png|jpeg|webp|gif);base64,[\w+/]+=*$/) }),
+});
 const message = z.strictObject({
   role: z.enum(['system', 'user', 'assistant', 'tool']),
-  content: z.union([z.string(), z.array(part)]).nullable(),
+  content: z.union([z.string(), z.array(z.union([part, imagePart])).min(1)]).nullable(),
   tool_call_id: z.string().optional(),
   tool_calls: z
     .array(
@@ -50,19 +54,25 @@ const bodySchema = z.strictObject({
 
 export type SeenRequest = ReturnType<typeof parseRequest>;
 
+const TOKENS_PER_PICTURE = 1120;
+
 export const countTokens = (text: string) => Math.ceil(text.length / 4);
 
 export function parseRequest(json: unknown, headers: IncomingHttpHeaders) {
   const body = bodySchema.parse(json);
   const messages = body.messages.map(({ role, content, tool_calls, tool_call_id }) => ({
     role,
-    text: Array.isArray(content) ? content.map(({ text }) => text).join('') : (content ?? ''),
-    cached: Array.isArray(content) && content.some(({ cache_control }) => cache_control),
+    text: Array.isArray(content)
+      ? content.map((part) => ('text' in part ? part.text : '')).join('')
+      : (content ?? ''),
+    cached: Array.isArray(content) && content.some((part) => 'cache_control' in part),
+    pictures: Array.isArray(content) ? content.filter(({ type }) => type === 'image_url').length : 0,
     toolCalls: (tool_calls ?? []).map((call) => ({ id: call.id, ...call.function })),
     toolCallId: tool_call_id,
   }));
   const textOf = (some: typeof messages) => some.map(({ text }) => text).join('\n\n');
   const prompt = textOf(messages);
+  const pictures = messages.reduce((sum, seen) => sum + seen.pictures, 0);
 
   return {
     model: body.model,
@@ -71,13 +81,15 @@ export function parseRequest(json: unknown, headers: IncomingHttpHeaders) {
     prompt,
     system: textOf(messages.filter(({ role }) => role === 'system')),
     lastUser: messages.findLast(({ role }) => role === 'user')?.text ?? '',
+    /** How many images all messages hold. */
+    pictures,
     /** The names of the declared tools. */
     tools: (body.tools ?? []).map((declared) => declared.function.name),
     toolsForbidden: body.tool_choice === 'none',
     /** The name of the JSON schema, which is the call's purpose. Undefined for a reply in words. */
     schema: body.response_format?.json_schema?.name,
     maxTokens: body.max_tokens ?? body.max_completion_tokens,
-    promptTokens: countTokens(prompt + JSON.stringify(body.tools ?? '')),
+    promptTokens: countTokens(prompt + JSON.stringify(body.tools ?? '')) + pictures * TOKENS_PER_PICTURE,
     /** Becomes true if the connection closes before the reply's end. */
     abandoned: false,
     body,

@@ -13,6 +13,7 @@ export function findViolation(request: SeenRequest, context: Context): string | 
   const format = request.body.response_format?.json_schema;
   const [first] = [
     ...checkFields(request, context),
+    ...checkImages(request),
     ...checkOrder(request, context),
     ...checkToolCalls(request, context),
     ...(format?.strict ? checkStrictSchema(format.schema, 'schema', context) : []),
@@ -34,9 +35,27 @@ function* checkFields({ body, messages, model }: SeenRequest, { flavour }: Conte
   if (format && format.schema.type !== 'object') yield 'The root of the output must be an object';
 }
 
+const IMAGE_STARTS = ['png;base64,iVBORw0KGg', 'jpeg;base64,/9j/', 'webp;base64,UklGR', 'gif;base64,R0lGOD'];
+
+function* checkImages({ body }: SeenRequest) {
+  for (const [at, { content }] of body.messages.entries()) {
+    for (const part of Array.isArray(content) ? content : []) {
+      if (part.type === 'text') {
+        if (!part.text.trim()) yield `messages.${at}: a text block must not be empty`;
+        continue;
+      }
+      const { url } = part.image_url;
+      if (url.length > 5 * 2 ** 20) yield `messages.${at}: image exceeds 5 MB maximum`;
+      if (!IMAGE_STARTS.some((start) => url.startsWith(`data:image/${start}`)))
+        yield `messages.${at}: the image does not match its media type`;
+    }
+  }
+}
+
 function* checkOrder({ messages }: SeenRequest, { flavour }: Context) {
-  for (const [at, { role, text, cached, toolCalls }] of messages.entries()) {
-    const mayBeEmpty = !cached && (role === 'tool' || toolCalls.length > 0);
+  for (const [at, { role, text, cached, pictures, toolCalls }] of messages.entries()) {
+    const mayBeEmpty = !cached && (role === 'tool' || toolCalls.length > 0 || pictures > 0);
+    if (pictures > 0 && role !== 'user') yield `messages.${at}: only the user may send images`;
     if (!text.trim() && !mayBeEmpty) yield `messages.${at}: text must not be empty`;
     if (flavour === 'openrouter') continue;
     const previous = messages[at - 1]?.role;
