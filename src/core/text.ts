@@ -14,11 +14,15 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-/** Makes text that came from a user or a source show literally inside Markdown. */
+/**
+ * Makes text that came from a user or a source show literally inside Markdown, and never as mathematics.
+ * `\[…\]` is also TeX for an equation, so the signs that would make it one are escaped there.
+ */
 export function escapeMarkdown(text: string): string {
   return text
-    .replace(/[\\`*_~|[\]<>]/g, '\\$&')
-    .replace(/^([ \t]*)([#+-])/gm, '$1\\$2')
+    .replace(/[\\`*_~|[\]<>$]/g, '\\$&')
+    .replace(/\[[^\]]*/g, (bracketed) => bracketed.replace(/[=^]/g, '\\$&'))
+    .replace(/^([ \t]*)([#+=-])/gm, '$1\\$2')
     .replace(/^([ \t]*\d+)([.)])(?=\s|$)/gm, '$1\\$2');
 }
 

@@ -1,0 +1,58 @@
+import { escapeMarkdown, oneLine } from '../../core/text.ts';
+import { type Formula, type Piece, scan } from './scan.ts';
+import { toUnicode } from './unicode.ts';
+
+/** An equation's text must fit a message too, in case its picture cannot be sent. */
+const MAX_EQUATION_TEXT = 1500;
+
+/** Markdown, and the display equation that follows it. */
+export interface Passage {
+  body: string;
+  equation?: string;
+}
+
+/** Markdown with every formula as Unicode. In a text that is not whole, an unfinished one stays as it is. */
+export function mathsAsText(markdown: string, isWhole = true): string {
+  return scan(markdown, isWhole).map(pieceAsText).join('');
+}
+
+/** Cuts Markdown at its first `most` display equations. All other formulas become text. */
+export function splitAtEquations(markdown: string, most: number): Passage[] {
+  const passages: Passage[] = [];
+  const pieces = scan(markdown);
+  let body = '';
+  for (const [index, piece] of pieces.entries()) {
+    const after = pieces[index + 1];
+    if (piece.kind === 'formula' && passages.length < most && canBePicture(piece, after)) {
+      // A bullet or a full stop would be left alone on its line.
+      passages.push({ body: body.replace(/(^|\n)[ \t]*[-*+] +$/, '$1'), equation: piece.tex });
+      if (after) after.raw = after.raw.replace(/^[.,;]/, '');
+      body = '';
+    } else {
+      body += pieceAsText(piece);
+    }
+  }
+  return [...passages, { body }];
+}
+
+/** A display equation as Markdown. TeX that cannot be read shows as code. */
+export function equationAsText(tex: string): string {
+  return formulaAsText({ tex, isDisplay: true, lead: '' });
+}
+
+export function pieceAsText(piece: Piece): string {
+  return piece.kind === 'formula' ? formulaAsText(piece) : piece.raw;
+}
+
+function formulaAsText({ tex, isDisplay, lead }: Omit<Formula, 'kind' | 'raw'>): string {
+  const rows = toUnicode(tex, isDisplay)?.split('\n');
+  if (!rows) return `\`${oneLine(tex)}\``;
+  const hasOwnLine = isDisplay && /^[\s>]*$/.test(lead);
+  return rows.map(escapeMarkdown).join(hasOwnLine ? `\n${lead}` : '; ');
+}
+
+/** A message can only end in a picture, so that would tear a sentence, a quotation or a table. */
+function canBePicture({ tex, isDisplay, lead }: Formula, after: Piece | undefined): boolean {
+  const endsLine = !after || /^[.,;]?[ \t\r]*\n|^[.,;]?$/.test(after.raw);
+  return isDisplay && endsLine && !/^\s*[>|]/.test(lead) && equationAsText(tex).length <= MAX_EQUATION_TEXT;
+}
