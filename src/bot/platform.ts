@@ -1,28 +1,38 @@
 import type { Card, Form } from '../core/card.ts';
+import type { Config } from '../core/config.ts';
+import type { Log } from '../core/log.ts';
 
 /** Somewhere that messages appear. */
 export interface Place {
   id: string;
   /** A `direct` place holds many tasks, a `thread` holds one, and a `channel` only starts threads. */
   kind: 'direct' | 'thread' | 'channel';
+  /** Others can read along. */
+  shared: boolean;
   /** A thread's channel. */
   parentId?: string | null;
+  /** On the way out: the account that the bot is answering there. */
+  accountId?: string | null;
 }
 
 export interface Sender {
   id: string;
   name: string;
   roles: string[];
+  /** An IANA name, where the platform tells it. */
+  timeZone?: string;
 }
 
 export interface Attachment {
   name: string;
   size: number;
+  /** Recorded in the app as a voice message or clip. */
+  isVoice?: boolean;
   /** Rejects with a `UserError` that says why the file could not be had. */
   download(): Promise<Uint8Array>;
 }
 
-/** Answers the sender of a command or click directly. In a server, only they see the answer. */
+/** Answers an event's sender directly. In a shared place, only they see the answer. */
 export type Respond = (message: Outgoing) => Promise<{ messageId?: string }>;
 
 export type Incoming = {
@@ -32,6 +42,8 @@ export type Incoming = {
   sender: Sender;
   /** Where reading the place's history should go on from, once this event is stored. */
   cursor?: string;
+  /** Without it, answers go out as ordinary messages, and personal ones to the sender's DM. */
+  respond?: Respond;
 } & (
   | {
       type: 'message';
@@ -45,13 +57,20 @@ export type Incoming = {
   | {
       type: 'command';
       name: string;
-      options: Record<string, string>;
+      /** By name, or as the rest of the line. */
+      options: Record<string, string> | string;
       attachments: Attachment[];
-      respond?: Respond;
     }
-  | { type: 'click'; buttonId: string; formValues?: Record<string, string>; respond?: Respond }
+  | { type: 'click'; buttonId: string; formValues?: Record<string, string> }
+  /** Where the platform does not say which thread the message is in, `place` is its channel. */
   | { type: 'reaction'; messageId: string; emoji: string }
 );
+
+/** A person has edited their message, or with no text, a message is deleted. */
+export interface Amendment {
+  messageId: string;
+  text: string | null;
+}
 
 export interface CommandSpec {
   name: string;
@@ -65,10 +84,16 @@ export interface Intake {
   readonly commands: CommandSpec[];
   /** Resolves once the event is stored; events of one place are taken in the order of the calls. */
   receive(event: Incoming): Promise<void>;
+  /** Call it in order with the events of the message's place. A repeat, or an unknown message, changes nothing. */
+  amend(amendment: Amendment): Promise<void>;
+  /** The cards of the sender's dashboard, or a refusal. Their buttons act in `place`, the sender's DM. */
+  dashboard(sender: Sender, place: Place): Promise<Outgoing[]>;
   /** The form behind a button that opens one, or a message that says why not. */
   openForm(sender: Sender, buttonId: string): Promise<{ form: Form } | { refusal: Outgoing }>;
   /** Names the account that owns the bot when `CODDE_OWNER` names none on this platform. */
-  setDefaultOwner(accountId: string): void;
+  setDefaultOwner(accountId: string): Promise<void>;
+  /** For a platform that names no owner: the code whose sender in a DM becomes it. Null once there is one. */
+  offerPairing(): Promise<string | null>;
   /** The accounts that own the bot on this platform. */
   owners(): string[];
   /** Starts following a place from `cursor`, unless it is followed already. */
@@ -90,6 +115,8 @@ export interface Outgoing extends Omit<Card, 'buttons' | 'slot' | 'taskId'> {
   buttons?: OutgoingButton[];
   /** A text file that holds what would not fit. */
   file?: { name: string; text: string };
+  /** Display equations in TeX, shown as pictures after the body. */
+  equations?: string[];
   /** A reply that is still being written. */
   preview?: boolean;
 }
@@ -131,6 +158,10 @@ export interface Surface {
   /** Ids of what `post` has put there since then, oldest first, for finding a post whose outcome is unknown. */
   postedSince(place: Place, since: Date): Promise<string[]>;
   showTyping(place: Place): Promise<void>;
+  /** Where the platform has a line for what the bot is busy with. Without one, a status is a preview. */
+  showStatus?(place: Place, status: string): Promise<void>;
+  /** How a command is typed here, if not as `/name`. */
+  spellCommand?(name: string): string;
   /** Where only this account and the bot can read. */
   openDirect(accountId: string): Promise<Place>;
   /** Where the platform has threads. */
@@ -138,9 +169,24 @@ export interface Surface {
 }
 
 export interface Threads {
+  /** A new thread shows in its channel, so nothing has to point to it there. */
+  readonly showInChannel: boolean;
   /** Private where possible, with the sender in it. A refusal's message tells the user what permission is missing. */
   open(channel: Place, thread: { name: string; senderId: string; fromMessageId?: string }): Promise<Place>;
   rename(thread: Place, name: string): Promise<void>;
   /** Markdown that links to the thread. */
   mention(thread: Place): string;
+}
+
+export interface Connection {
+  /** For whoever started codde: who the bot is there, and what to do first. */
+  greeting: string;
+  close(): Promise<void>;
+}
+
+/** What a platform's entry file exports as `adapter`. */
+export interface Adapter {
+  createSurface(options: { config: Config; log: Log }): Surface;
+  /** Resolves once events are coming in. Rejects with a `UserError`, an `UnreachableError` if it may pass. */
+  connect(options: { config: Config; log: Log; intake: Intake }): Promise<Connection>;
 }

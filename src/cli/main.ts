@@ -5,8 +5,9 @@ import { secretsOf } from '../core/config.ts';
 import { messageOf, UserError } from '../core/errors.ts';
 import { createLog, withoutSecrets } from '../core/log.ts';
 import { oneLine } from '../core/text.ts';
+import { platforms } from './platforms.ts';
 import type { Session } from './session.ts';
-import { loadConfig } from './settings.ts';
+import { loadConfig, parseLeniently, readSources } from './settings.ts';
 
 const { version, description } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('codde')
@@ -30,14 +31,18 @@ function watchForStop(): AbortSignal {
 }
 
 /** Each command's code is loaded when it is called, so that none waits for what only the others need. */
-async function inSession(work: (session: Session) => Promise<void>, { serves = false } = {}): Promise<void> {
+async function inSession(
+  work: (session: Session) => Promise<void>,
+  { serves = false, load = loadConfig } = {},
+): Promise<void> {
   let secrets: string[] = [];
   const tell = (text: string) => void process.stderr.write(`${withoutSecrets(text, secrets)}\n`);
   try {
-    const config = loadConfig();
+    const config = load();
     secrets = secretsOf(config);
     const log = createLog(
-      config.CODDE_LOG_LEVEL ?? (serves && config.DISCORD_TOKEN ? 'info' : 'error'),
+      config.CODDE_LOG_LEVEL ??
+        (serves && platforms.some((platform) => platform.isConfigured(config)) ? 'info' : 'error'),
       secrets,
     );
     const json = program.opts().json === true;
@@ -60,6 +65,26 @@ async function inSession(work: (session: Session) => Promise<void>, { serves = f
   }
 }
 
+/** For the commands that look into the settings, and so must run on invalid ones. */
+async function inMendingSession(work: (session: Session) => Promise<void>): Promise<void> {
+  await inSession(work, {
+    load: () => parseLeniently(readSources(process.env, process.cwd()).values).config,
+  });
+  // A check that ran out of time may have left a client connecting, which would keep the process up.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+}
+
+program
+  .command('setup')
+  .description('set up a model and the chat platforms, step by step')
+  .argument('[part]', 'only this one: model, or a platform’s name')
+  .action((part) =>
+    inMendingSession(async (session) => (await import('./setup/index.ts')).setup(session, part)),
+  );
+program
+  .command('doctor')
+  .description('check the set-up, and name the fix for what is wrong')
+  .action(() => inMendingSession(async (session) => (await import('./doctor/index.ts')).doctor(session)));
 program
   .command('start')
   .description('run the bot, its workers and its schedules; without a token, chat in the terminal')

@@ -1,6 +1,6 @@
 import type { Button } from './card.ts';
 import type { Context, Transaction } from './context.ts';
-import type { ModelReply, Tier } from './model.ts';
+import type { ModelReply, Picture, Tier } from './model.ts';
 
 export interface Utterance {
   position: number;
@@ -8,6 +8,8 @@ export interface Utterance {
   text: string;
   /** Set when the message asks for something, such as `hint`, instead of saying something. */
   cue: string | null;
+  /** Only the latest few of a task's images are here. */
+  pictures?: Picture[];
 }
 
 /** A task's transcript as one turn sees it. */

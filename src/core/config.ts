@@ -33,13 +33,20 @@ export const settingsSchema = z.object({
     .int()
     .min(2048, 'must be 2048 or more')
     .optional(),
+  OLLAMA_HOST: z.string().optional(),
   TIER1_MODEL: z.string().default('deepseek/deepseek-v4-flash'),
   TIER2_MODEL: z.string().default('anthropic/claude-sonnet-4.6'),
   TIER3_MODEL: z.string().default('google/gemini-3.1-pro-preview'),
+  TRANSCRIPTION_MODEL: z.string().optional(),
+  TRANSCRIPTION_BASE_URL: webAddress('http://localhost:8000/v1').optional(),
+  TRANSCRIPTION_API_KEY: z.string().optional(),
   CODDE_DAILY_BUDGET_USD: dollars(5),
   CODDE_TOTAL_DAILY_BUDGET_USD: dollars(20),
   DISCORD_TOKEN: z.string().optional(),
   DISCORD_API_URL: endpoint('https://discord.com/api'),
+  SLACK_BOT_TOKEN: z.string().optional(),
+  SLACK_APP_TOKEN: z.string().optional(),
+  SLACK_API_URL: endpoint('https://slack.com/api'),
   CODDE_OWNER: list(/^[a-z]+:\w+$/, 'discord:123'),
   CODDE_ALLOWED_USERS: list(/^[a-z]+:(\w+|role:\w+|\*)$/, 'discord:123,discord:role:456'),
   CODDE_FETCH_ALLOW: list(/^\S+:\d{1,5}$/, 'wiki.lan:8080'),
@@ -70,7 +77,8 @@ export function parseConfig(env: Record<string, string | undefined>): Config {
 /** Every value that must stay out of logs and messages. Very short ones are placeholders, as for Ollama. */
 export function secretsOf(config: Config): string[] {
   const passwords = [config.DATABASE_URL, config.REDIS_URL].map((url) => url && new URL(url).password);
-  return [config.OPENROUTER_API_KEY, config.LLM_API_KEY, config.DISCORD_TOKEN, ...passwords].filter(
-    (secret): secret is string => secret !== undefined && secret.length >= 8,
+  const keys = Object.entries(config).flatMap(([name, value]) => (/_(KEY|TOKEN)$/.test(name) ? value : []));
+  return [...keys, ...passwords].filter(
+    (secret): secret is string => typeof secret === 'string' && secret.length >= 8,
   );
 }

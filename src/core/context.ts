@@ -14,6 +14,8 @@ export interface Scope {
   taskId: string | null;
   /** For work that waited its turn in a task: the place in the transcript at which it was asked for. */
   askedAt?: number;
+  /** The platform's message that is being acted on. */
+  origin?: string;
 }
 
 export const HUMAN = 'human';

@@ -13,3 +13,6 @@ export function one<Row>(rows: readonly Row[]): Row {
   if (row === undefined) throw new Error('Expected a row and found none');
   return row;
 }
+
+/** The other side did not answer, so trying again later may work. */
+export class UnreachableError extends UserError {}

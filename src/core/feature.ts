@@ -1,11 +1,14 @@
 import type { Agent } from './agent.ts';
-import type { Context, Environment } from './context.ts';
+import type { Card } from './card.ts';
+import type { Context, Environment, Transaction } from './context.ts';
 import { UserError } from './errors.ts';
 import type { Intent, Operation } from './operation.ts';
 
 export interface PlainMessage {
   text: string;
   uploads: { id: string; name: string }[];
+  /** Ids of the images that came with it. */
+  pictures: string[];
 }
 
 /** Runs once each local day, as soon as a process is up at or after its time. */
@@ -20,10 +23,21 @@ export interface Schedule {
   run(env: Environment, userId: string | null): Promise<void>;
 }
 
+/** Runs before every row of that user passes to `ctx`'s, to clear away what would clash. */
+export type Merger = (ctx: Transaction, fromUserId: string) => Promise<void>;
+
+/** `linkTo` gives Markdown that leads to a task's thread, where it has one on this platform. */
+export type DashboardSection = (
+  ctx: Context,
+  linkTo: (taskId: string) => string | undefined,
+) => Promise<Card>;
+
 export interface Feature {
   operations?: Operation[];
   agents?: Agent[];
   schedules?: Schedule[];
+  dashboard?: DashboardSection;
+  merge?: Merger;
   /** The operation that each emoji stands for. */
   reactions?: Record<string, string>;
   /** Says what a message asks for, or null to leave it to the next feature. */
@@ -39,6 +53,8 @@ export function catalogOf(features: Feature[]) {
     operations,
     agents: features.flatMap((feature) => feature.agents ?? []),
     schedules: features.flatMap((feature) => feature.schedules ?? []),
+    dashboard: features.flatMap((feature) => feature.dashboard ?? []),
+    mergers: features.flatMap((feature) => feature.merge ?? []),
     reactions: new Map(features.flatMap((feature) => Object.entries(feature.reactions ?? {}))),
 
     operation(name: string): Operation {
@@ -52,7 +68,7 @@ export function catalogOf(features: Feature[]) {
         const intents = await feature.interpret?.(ctx, message);
         if (intents) return intents;
       }
-      return [{ operation: 'send_message', input: { text: message.text } }];
+      return [{ operation: 'send_message', input: { text: message.text, pictures: message.pictures } }];
     },
   };
 }

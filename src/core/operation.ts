@@ -14,6 +14,8 @@ export interface Outcome {
 
 export interface Command {
   name: string;
+  /** `/help` shows it first. */
+  leads?: boolean;
   /** Becomes the input field of that name. After a typed command, it is the rest of the line. */
   text?: { name: string; description: string };
   /** Describes the file that it takes. Attachments arrive as `uploads`, each an id and a name. */
@@ -32,6 +34,8 @@ export interface Operation<Input = unknown, Prepared = unknown> {
   inTask?: boolean;
   /** It starts a task, which in a server gets a thread of this name. Throws if this input can start none. */
   startsTask?(input: Input): string;
+  /** It returns to a task, whose thread it runs in where tasks have threads. Null if the input names no one task. */
+  returnsTo?(ctx: Context, input: Input): Promise<string | null>;
   /** Its card holds nothing of the user's, so others may see it. */
   impersonal?: boolean;
   /** Shown while it is being prepared for an agent. */

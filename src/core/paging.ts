@@ -3,6 +3,7 @@ import type { Button } from './card.ts';
 import type { Intent } from './operation.ts';
 
 const PAGE_SIZE = 8;
+export const DASHBOARD_ENTRIES = 5;
 
 export const pageNumber = z.int().min(1).default(1).describe('The page that the card shows');
 

@@ -1,3 +1,4 @@
+import type { Dialogue } from '../core/agent.ts';
 import { ModelError, type ModelReply, orFailure } from '../core/model.ts';
 import type { TurnSetting } from './setting.ts';
 import { converse } from './tool-loop.ts';
@@ -17,9 +18,12 @@ export async function vetted({ ctx, agent, dialogue }: TurnSetting, text: string
   return { ...checked, reasoning: '', directives: {} };
 }
 
+const bringsPictures = ({ unanswered }: Dialogue) => unanswered.some(({ pictures }) => pictures?.length);
+
 async function withoutModel({ ctx, agent, dialogue }: TurnSetting, why: string): Promise<Answer> {
   const text = await agent.replyWithoutModel(ctx, dialogue);
-  return { text, notes: [`By simple rules, since ${why}.`], reasoning: '', directives: {} };
+  const unseen = bringsPictures(dialogue) ? ['So I have not seen your image.'] : [];
+  return { text, notes: [`By simple rules, since ${why}.`, ...unseen], reasoning: '', directives: {} };
 }
 
 /** The agent's reply. A model that fails is no failure of the turn: the agent then answers by its rules. */
@@ -31,10 +35,10 @@ export async function answer(setting: TurnSetting): Promise<Answer> {
 
   const { text, notes } = await vetted(setting, reply.text);
   const { reasoning, directives, cutShort } = reply;
-  return {
-    text,
-    notes: cutShort ? ['The reply ran too long and was cut short.', ...notes] : notes,
-    reasoning,
-    directives,
-  };
+  const isBlind = bringsPictures(setting.dialogue) && !(await setting.ctx.models.canSee(setting.agent.tier));
+  const remarks = [
+    cutShort && 'The reply ran too long and was cut short.',
+    isBlind && 'This model cannot see images. Describe it in words, or choose one that can.',
+  ];
+  return { text, notes: [...remarks.filter((remark) => remark !== false), ...notes], reasoning, directives };
 }

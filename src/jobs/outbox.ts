@@ -56,7 +56,13 @@ export function createOutbox({ db, log }: Pick<Environment, 'db' | 'log'>, backe
     /** A transaction on one user's data. They take turns, which also rules out deadlocks between them. */
     transact<Value>(ctx: Context, work: (tx: Transaction) => Promise<Value>): Promise<Value> {
       return commit(async (tx, enqueue) => {
-        await tx.select({ id: users.id }).from(users).where(eq(users.id, ctx.userId)).for('no key update');
+        const locked = await tx
+          .select({ id: users.id })
+          .from(users)
+          .where(eq(users.id, ctx.userId))
+          .for('no key update');
+        // A job that is tried again finds its rows under their new user.
+        if (locked.length === 0) throw new Error('The user has been joined with another meanwhile');
         return work({ ...ctx, db: tx, enqueue });
       });
     },

@@ -9,6 +9,7 @@ import {
   addMessage,
   beginTurn,
   endTurn,
+  latestPictures,
   markAnswered,
   type Turn,
   takePosition,
@@ -28,7 +29,13 @@ import { START_OVER, STOP, watchForInterruptions } from './interruptions.ts';
 import { preparationFor } from './runtime.ts';
 
 async function dialogueBefore({ ctx }: Desk, turn: Turn): Promise<Dialogue> {
-  const transcript = (await transcriptOf(ctx)).filter(({ position }) => position < turn.position);
+  const [messages, pictures] = await Promise.all([transcriptOf(ctx), latestPictures(ctx)]);
+  const transcript = messages
+    .filter(({ position }) => position < turn.position)
+    .map((message) => ({
+      ...message,
+      pictures: pictures.filter(({ position }) => position === message.position),
+    }));
   return {
     earlier: transcript.filter(({ awaitsReply }) => !awaitsReply),
     unanswered: transcript.filter(({ awaitsReply }) => awaitsReply),
@@ -89,7 +96,8 @@ async function attempt(desk: Desk, turn: Turn, preview: Preview): Promise<boolea
   let whole: Answer | undefined;
   try {
     watch.signal.throwIfAborted();
-    whole = await answer(setting);
+    // What it was to answer may have been deleted.
+    whole = await (dialogue.unanswered.length > 0 ? answer(setting) : vetted(setting, ''));
   } catch (error) {
     if (watch.signal.reason === START_OVER) return false;
     if (watch.signal.reason !== STOP) throw error;

@@ -15,20 +15,23 @@ import { exclusively } from '../../jobs/exclusive.ts';
 import type { Runtime } from '../../jobs/runtime.ts';
 import type { Handler } from '../../jobs/workers.ts';
 import { toOutgoing } from '../buttons.ts';
-import { placeOf } from '../places.ts';
+import { isDm, placeOf } from '../places.ts';
 import { SurfaceError } from '../platform.ts';
+import { respelt } from '../spelling.ts';
 import { openSheet, type Wall } from './sheet.ts';
 
 const DIVERTED = 'Sent here, since I cannot write where you asked.';
 
 /** Makes a conversation show its pending cards, in order. A failure that may pass rejects, and the job is retried. */
-export function createCourier({ env, outbox }: Runtime, wall: Wall): Handler {
+export function createCourier({ env, outbox, catalog }: Runtime, wall: Wall): Handler {
   const { db, log } = env;
 
   /** What a locked or deleted thread refuses goes to the user's DM. */
-  async function giveUp({ userId, platform, kind }: Conversation, delivery: Delivery): Promise<void> {
-    const [direct] =
-      kind === 'direct' ? [] : await findConversations(db, { userId, platform, kind: 'direct' });
+  async function giveUp(conversation: Conversation, delivery: Delivery): Promise<void> {
+    const { userId, platform } = conversation;
+    const direct = isDm(conversation)
+      ? undefined
+      : (await findConversations(db, { userId, platform })).find(isDm);
     const { card, taskId } = delivery;
     if (!direct || !(card.title || card.body)) return markDelivery(db, delivery, { status: 'refused' });
     await outbox.transact({ ...env, userId, actor: HUMAN, conversationId: direct.id, taskId }, async (tx) => {
@@ -40,7 +43,9 @@ export function createCourier({ env, outbox }: Runtime, wall: Wall): Handler {
   async function deliver(conversation: Conversation, delivery: Delivery): Promise<void> {
     const sheet = await openSheet(wall, placeOf(conversation), delivery);
     try {
-      await sheet.show(toOutgoing(delivery.id, delivery.card)).finally(sheet.close);
+      await sheet
+        .show(respelt(toOutgoing(delivery.id, delivery.card), wall.surface, catalog))
+        .finally(sheet.close);
       await markDelivery(db, delivery, { status: 'delivered' });
     } catch (error) {
       if (!(error instanceof SurfaceError && error.code === 'refused')) throw error;

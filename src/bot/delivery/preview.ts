@@ -42,7 +42,8 @@ export function createPreviews(wall: Wall, log: Log): (deliveryId: string) => Pr
 
     async function stream(delivery: Delivery): Promise<void> {
       const { conversationId } = delivery;
-      const sheet = await openSheet(wall, placeOf(await conversationOf({ db, conversationId })), delivery);
+      const place = placeOf(await conversationOf({ db, conversationId }));
+      const sheet = await openSheet(wall, place, delivery);
       await sheet.getReady();
       await letEarlierCardsPass(delivery);
       let nextAt = performance.now() + STATUS_DELAY_MS;
@@ -58,6 +59,10 @@ export function createPreviews(wall: Wall, log: Log): (deliveryId: string) => Pr
         wanted = undefined;
         hasSentText = Boolean(card.body);
         nextAt = performance.now() + intervalIn(conversationId);
+        if (surface.showStatus && card.note && !card.body) {
+          await surface.showStatus(place, card.note).catch(complain);
+          continue;
+        }
         const outgoing = { ...toOutgoing(deliveryId, { ...delivery.card, ...card }), preview: true };
         await sheet.show(outgoing).catch((error) => {
           complain(error);

@@ -6,6 +6,7 @@ import {
   Routes,
 } from 'discord.js';
 import { messageOf } from '../../core/errors.ts';
+import { drawEquations } from '../maths/picture.ts';
 import type { Outgoing, Respond } from '../platform.ts';
 import { hasCode, insist } from './api.ts';
 import type { Context } from './context.ts';
@@ -60,9 +61,10 @@ export function defer(
   });
 
   async function sendByToken(part: Outgoing): Promise<string | undefined> {
+    const request = renderMessage(part, thinking ? 0 : flags, await drawEquations(part.equations));
     const answer = thinking
-      ? await insist(() => rest.patch(original, { ...renderMessage(part), auth: false }))
-      : await rest.post(Routes.webhook(applicationId, token), { ...renderMessage(part, flags), auth: false });
+      ? await insist(() => rest.patch(original, { ...request, auth: false }))
+      : await rest.post(Routes.webhook(applicationId, token), { ...request, auth: false });
     thinking = false;
     return flags ? undefined : identifiedSchema.parse(answer).id;
   }

@@ -13,7 +13,7 @@ import { insist } from './api.ts';
 import { LIMITS } from './limits.ts';
 import { applicationSchema, userSchema } from './payloads.ts';
 
-const PERMISSIONS =
+export const PERMISSIONS =
   Permission.ViewChannel |
   Permission.SendMessages |
   Permission.SendMessagesInThreads |
@@ -28,6 +28,9 @@ const OPTION_TYPES = {
   file: ApplicationCommandOptionType.Attachment,
 };
 
+export const inviteUrlOf = (applicationId: string) =>
+  `https://discord.com/oauth2/authorize?client_id=${applicationId}&scope=bot+applications.commands&permissions=${PERMISSIONS}`;
+
 export async function readApplication(rest: REST) {
   const { id, owner, team } = applicationSchema.parse(
     await insist(() => rest.get(Routes.currentApplication())),
@@ -38,7 +41,7 @@ export async function readApplication(rest: REST) {
     bot,
     // A team application's `owner` is a made-up user that stands for the team.
     ownerId: team?.owner_user_id ?? owner?.id,
-    inviteUrl: `https://discord.com/oauth2/authorize?client_id=${id}&scope=bot+applications.commands&permissions=${PERMISSIONS}`,
+    inviteUrl: inviteUrlOf(id),
   };
 }
 

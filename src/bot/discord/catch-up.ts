@@ -78,7 +78,7 @@ async function openDirect({ rest, botId }: Context, userId: string) {
   const recent = await insist(() => readPage(rest, id));
   const lastAnswer = recent.findLast(({ author }) => author.id === botId)?.id ?? '0';
   const oldest = idBefore(Date.now() - FIRST_LOOK_BACK_MS);
-  const place: Place = { id, kind: 'direct' };
+  const place: Place = { id, kind: 'direct', shared: false };
   return {
     place,
     sender: toSender(recipients[0]),

@@ -10,13 +10,13 @@ describe.concurrent('connecting', () => {
   test('registers the commands for servers and DMs, and gives the invitation', async (t) => {
     const { discord, connect } = await startRig(t);
     discord.fail(({ method }) => method === 'PUT', 500);
-    const { botName, inviteUrl } = await connect({ DISCORD_TOKEN: `Bot ${discord.env.DISCORD_TOKEN}` });
+    const { greeting } = await connect({ DISCORD_TOKEN: `Bot ${discord.env.DISCORD_TOKEN}` });
     t.expect(discord.commands()).toMatchObject([
       { name: 'spark', contexts: [0, 1], options: [{ name: 'url' }, { name: 'file' }] },
       { name: 'help' },
     ]);
-    t.expect(botName).toBe('codde');
-    t.expect(inviteUrl).toMatch(/client_id=\d+&scope=bot\+applications.commands&permissions=377957239808$/);
+    t.expect(greeting).toContain('as codde.');
+    t.expect(greeting).toMatch(/client_id=\d+&scope=bot\+applications.commands&permissions=377957239808$/);
   });
 
   test.for([false, true])('names the application’s owner (team: %s)', async (team, t) => {

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DiscordAPIError, Routes } from 'discord.js';
 import { ZodError } from 'zod';
 import type { Config } from '../../core/config.ts';
-import { messageOf, UserError } from '../../core/errors.ts';
+import { messageOf, UnreachableError, UserError } from '../../core/errors.ts';
 import type { Log } from '../../core/log.ts';
 import { oneLine } from '../../core/text.ts';
-import type { Intake } from '../platform.ts';
+import type { Connection, Intake } from '../platform.ts';
 import { createRest } from './api.ts';
 import { readApplication, registerCommands } from './application.ts';
 import type { Context } from './context.ts';
@@ -16,18 +16,12 @@ import { channelSchema } from './payloads.ts';
 
 const DRAIN_TIMEOUT_MS = 3000;
 
-export interface DiscordConnection {
-  botName: string;
-  inviteUrl: string;
-  close(): Promise<void>;
-}
-
 /** Resolves once the gateway is ready and the commands are registered. Missed messages follow in the background. */
 export async function connectDiscord(options: {
   config: Config;
   log: Log;
   intake: Intake;
-}): Promise<DiscordConnection> {
+}): Promise<Connection> {
   const { config, log, intake } = options;
   const rest = createRest(config);
   const gateway = createGateway(config, log);
@@ -40,7 +34,7 @@ export async function connectDiscord(options: {
 
   try {
     const { id, bot, ownerId, inviteUrl } = await readApplication(rest);
-    if (ownerId) intake.setDefaultOwner(ownerId);
+    if (ownerId) await intake.setDefaultOwner(ownerId);
     await registerCommands(rest, id, intake.commands);
     const context: Context = {
       rest,
@@ -64,7 +58,10 @@ export async function connectDiscord(options: {
           ?.roles.cache.find((role) => role.tags?.botId === bot.id)?.id,
     };
     await gateway.open(createPacketHandler(context));
-    return { botName: bot.username, inviteUrl, close };
+    return {
+      greeting: `Connected to Discord as ${bot.username}. Send it a DM, or add it to a server: ${inviteUrl}`,
+      close,
+    };
   } catch (error) {
     await close();
     throw explain(error, config);
@@ -79,7 +76,7 @@ function explain(error: unknown, { DISCORD_API_URL }: Config): UserError {
   }
   const reason = error instanceof ZodError ? 'the answer is not Discord’s' : oneLine(messageOf(error));
   const { origin } = new URL(DISCORD_API_URL);
-  return new UserError(
+  return new UnreachableError(
     `Could not reach Discord at ${origin} (${reason}). Check the network and DISCORD_API_URL.`,
   );
 }

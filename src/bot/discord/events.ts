@@ -18,7 +18,7 @@ import {
   reactionSchema,
   userSchema,
 } from './payloads.ts';
-import { toMessageEvent, toPlace, toSender } from './translate.ts';
+import { toMessageEvent, toPlace, toSender, withoutMention } from './translate.ts';
 
 const REMEMBERED = { maxSize: 1000 };
 
@@ -35,18 +35,35 @@ export function createPacketHandler(context: Context): (packet: GatewayDispatchP
   let catchUp: CatchUp | undefined;
   let sessionId = '';
 
-  /** Takes its turn in the lane at once, and is handed over after what the place has missed. */
-  function handOver(placeId: string, translate: () => Promise<Incoming>): Promise<void> {
+  /** Takes its turn in the lane at once, and runs after what the place has missed. */
+  function inOrder(placeId: string, work: () => Promise<void>): Promise<void> {
     const missed = catchUp;
     return lanes.add(placeId, async () => {
       await missed?.finish(placeId);
+      await work();
+    });
+  }
+
+  function handOver(placeId: string, translate: () => Promise<Incoming>): Promise<void> {
+    return inOrder(placeId, async () => {
       const event = await translate();
       await lanes.persist('store a message', () => intake.receive(event));
     });
   }
 
+  function amend(placeId: string, messageId: string, text: string | null): Promise<void> {
+    return inOrder(placeId, () => lanes.persist('store an edit', () => intake.amend({ messageId, text })));
+  }
+
+  /** An update also comes when a link unfurls. Without the Message Content intent, its text may be withheld. */
+  async function takeEdit(message: Message): Promise<void> {
+    if (!isFromPerson(message) || !message.edited_timestamp || !message.content) return;
+    const botRoleId = message.guild_id && context.findBotRole(message.guild_id);
+    await amend(message.channel_id, message.id, withoutMention(message, { botId, botRoleId }));
+  }
+
   async function findPlace({ channel_id: id, guild_id }: Message | Reaction): Promise<Place> {
-    return guild_id ? toPlace(await context.findChannel(id)) : { id, kind: 'direct' };
+    return guild_id ? toPlace(await context.findChannel(id)) : { id, kind: 'direct', shared: false };
   }
 
   async function takeMessage(message: Message): Promise<void> {
@@ -86,6 +103,12 @@ export function createPacketHandler(context: Context): (packet: GatewayDispatchP
         return;
       case Dispatch.MessageCreate:
         return takeMessage(messageSchema.parse(packet.d));
+      case Dispatch.MessageUpdate:
+        return takeEdit(messageSchema.parse(packet.d));
+      case Dispatch.MessageDelete:
+        return amend(packet.d.channel_id, packet.d.id, null);
+      case Dispatch.MessageDeleteBulk:
+        return void (await Promise.all(packet.d.ids.map((id) => amend(packet.d.channel_id, id, null))));
       case Dispatch.MessageReactionAdd:
         return takeReaction(reactionSchema.parse(packet.d), packet.s);
       case Dispatch.MessageReactionRemove:

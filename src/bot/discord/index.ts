@@ -1,2 +1,5 @@
-export { connectDiscord, type DiscordConnection } from './connect.ts';
-export { createDiscordSurface } from './surface.ts';
+import type { Adapter } from '../platform.ts';
+import { connectDiscord } from './connect.ts';
+import { createDiscordSurface } from './surface.ts';
+
+export const adapter: Adapter = { createSurface: createDiscordSurface, connect: connectDiscord };

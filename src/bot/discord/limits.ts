@@ -8,6 +8,7 @@ export const LIMITS = {
   fields: 25,
   fieldName: 256,
   fieldValue: 1024,
+  altText: 1024,
   rows: 5,
   buttonsPerRow: 5,
   buttonLabel: 80,

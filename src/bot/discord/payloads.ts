@@ -38,6 +38,8 @@ export const messageSchema = z.object({
   id,
   type: z.number(),
   channel_id: id,
+  flags: z.number().default(0),
+  edited_timestamp: z.string().nullish(),
   /** Like `member`, missing from messages that are read from the history. */
   guild_id: id.optional(),
   member: memberSchema.optional(),

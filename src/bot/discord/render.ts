@@ -7,8 +7,11 @@ import {
   MessageFlags,
   type RawFile,
 } from 'discord.js';
-import { escapeMarkdown, oneLine, shorten } from '../../core/text.ts';
+import { oneLine, shorten } from '../../core/text.ts';
 import { closesFence, type Fence, openingFence } from '../markdown/fences.ts';
+import { bodyWithEquations, inGroupsOf } from '../markdown/lay-out.ts';
+import { literal } from '../markdown/literal.ts';
+import { toUnicode } from '../maths/unicode.ts';
 import type { Outgoing, OutgoingButton } from '../platform.ts';
 import { LIMITS } from './limits.ts';
 
@@ -21,16 +24,38 @@ const STYLES = { primary: ButtonStyle.Primary, danger: ButtonStyle.Danger } as c
 /** Begins a button's `custom_id`. Buttons outlive releases, so these never change. */
 export const BUTTON_PREFIX = { click: 'click:', form: 'form:' };
 
-/** The request for one part from `layOut`. Every key is set, so that as an edit it replaces the whole message. */
-export function renderMessage(message: Outgoing, extraFlags = 0) {
-  const files: RawFile[] = message.file
-    ? [{ name: message.file.name, data: message.file.text, contentType: 'text/plain; charset=utf-8' }]
-    : [];
+/**
+ * The request for one part from `layOut`. Every key is set, so that as an edit it replaces the whole message.
+ * An equation that is not among the `pictures` shows as text.
+ */
+export function renderMessage(part: Outgoing, extraFlags = 0, pictures = new Map<string, Uint8Array>()) {
+  const message = { ...part, body: bodyWithEquations(part, pictures) || undefined };
+  const images = [...pictures].map(([tex, data], index) => ({
+    name: `equation-${index + 1}.png`,
+    data,
+    contentType: 'image/png',
+    description: shorten(toUnicode(tex, true) ?? tex, LIMITS.altText),
+  }));
+  const files: (RawFile & { description?: string })[] = [...images];
+  if (message.file) {
+    files.push({
+      name: message.file.name,
+      data: message.file.text,
+      contentType: 'text/plain; charset=utf-8',
+    });
+  }
+  // An attachment would show above the card, and so before the text that leads up to it.
+  const image = images[0] && { url: `attachment://${images[0].name}` };
+  const isBare = !(message.buttons?.length || files.length);
   const body = {
-    content: message.title ? '' : renderContent(message),
-    embeds: message.title ? [renderEmbed(message)] : [],
+    content: message.title ? '' : renderContent(message) || (isBare ? BLANK : ''),
+    embeds: message.title ? [{ ...renderEmbed(message), image }] : [],
     components: renderRows(message.buttons ?? []),
-    attachments: files.map((file, index) => ({ id: String(index), filename: file.name })),
+    attachments: files.map(({ name, description }, index) => ({
+      id: String(index),
+      filename: name,
+      description,
+    })),
     allowed_mentions: { parse: [] },
     // The flag that stops links from unfurling would hide a card as well.
     flags: (message.title ? 0 : MessageFlags.SuppressEmbeds) | extraFlags,
@@ -39,19 +64,12 @@ export function renderMessage(message: Outgoing, extraFlags = 0) {
 }
 
 /** Whether Discord takes the part as a whole. Its single texts are within their own limits already. */
-export function fitsOneMessage(message: Outgoing): boolean {
+export function fitsOneMessage(part: Outgoing): boolean {
+  const message = { ...part, body: bodyWithEquations(part) };
   if (!message.title) return renderContent(message).length <= LIMITS.content;
   const { title, description, footer, fields = [] } = renderEmbed(message);
   const texts = [title, description, footer?.text, ...fields.flatMap(({ name, value }) => [name, value])];
   return fields.length <= LIMITS.fields && texts.join('').length <= LIMITS.embedTotal;
-}
-
-/** Plain text as one line of Markdown. Addresses stay as they are: in a link, a backslash would show. */
-export function literal(text: string): string {
-  return oneLine(text)
-    .split(/(https?:\/\/[\w./?=&%#:~+-]+)/)
-    .map((piece, index) => (index % 2 ? piece : escapeMarkdown(piece)))
-    .join('');
 }
 
 /** Shortens plain text until it fits with its escapes. */
@@ -61,12 +79,12 @@ export function shortenForMarkdown(text: string, limit: number): string {
   return shorten(text, room);
 }
 
-function renderContent({ body = '', note, preview, buttons, file }: Outgoing): string {
+function renderContent({ body = '', note, preview }: Outgoing): string {
   const join = (text: string) => [text, note && `-# ${literal(note)}`].filter(Boolean).join('\n');
   const text = withBacktickFences(body);
   const marked = join(text + CURSOR);
   const showsCursor = preview && /[^`~]$/.test(text) && marked.length <= LIMITS.content;
-  return (showsCursor ? marked : join(text)) || (buttons?.length || file ? '' : BLANK);
+  return showsCursor ? marked : join(text);
 }
 
 function renderEmbed({ title = '', url, body, fields, note, tone }: Outgoing): APIEmbed {
@@ -122,10 +140,4 @@ function renderRows(buttons: OutgoingButton[]): APIActionRowComponent<APIButtonC
       style: style ? STYLES[style] : ButtonStyle.Secondary,
     })),
   }));
-}
-
-export function inGroupsOf<Item>(size: number, items: Item[]): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
 }

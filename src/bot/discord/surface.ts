@@ -1,6 +1,7 @@
 import { RESTJSONErrorCodes as Code, type REST, Routes } from 'discord.js';
 import type { Config } from '../../core/config.ts';
 import type { Log } from '../../core/log.ts';
+import { drawEquations } from '../maths/picture.ts';
 import { type Outgoing, type Surface, SurfaceError } from '../platform.ts';
 import { createRest, hasCode, idBefore, readHistory, readPage } from './api.ts';
 import { asSurfaceCall } from './failures.ts';
@@ -37,10 +38,8 @@ export function createDiscordSurface({ config, log }: { config: Config; log: Log
 
     edit: (place, messageId, message) =>
       asSurfaceCall(() =>
-        withinPermissions(message, (allowed) =>
-          changeMessage(place.id, () =>
-            rest.patch(Routes.channelMessage(place.id, messageId), renderMessage(allowed)),
-          ),
+        withinPermissions(message, (request) =>
+          changeMessage(place.id, () => rest.patch(Routes.channelMessage(place.id, messageId), request)),
         ),
       ),
 
@@ -67,7 +66,7 @@ export function createDiscordSurface({ config, log }: { config: Config; log: Log
     openDirect: (accountId) =>
       asSurfaceCall(async () => {
         const channel = await rest.post(Routes.userChannels(), { body: { recipient_id: accountId } });
-        return { id: identifiedSchema.parse(channel).id, kind: 'direct' };
+        return { id: identifiedSchema.parse(channel).id, kind: 'direct', shared: false };
       }),
 
     showTyping: (place) =>
@@ -78,25 +77,30 @@ export function createDiscordSurface({ config, log }: { config: Config; log: Log
 }
 
 export function postMessage(rest: REST, channelId: string, message: Outgoing, nonce: string) {
-  return withinPermissions(message, async (allowed) => {
-    const { body, files } = renderMessage(allowed);
+  return withinPermissions(message, async ({ body, files }) => {
     const request = { body: { ...body, nonce, enforce_nonce: true }, files };
     return identifiedSchema.parse(await rest.post(Routes.channelMessages(channelId), request)).id;
   });
 }
 
-/** Many servers allow text but no embeds or files. There a card goes unframed, and a file is named as missing. */
+/**
+ * Many servers allow text but no embeds or files, and a refusal does not say which. So less and less is tried:
+ * equations as text, the card unframed, and a file named as missing.
+ */
 async function withinPermissions<Result>(
   message: Outgoing,
-  send: (allowed: Outgoing) => Promise<Result>,
+  send: (request: ReturnType<typeof renderMessage>) => Promise<Result>,
+  mayDraw = true,
 ): Promise<Result> {
+  const pictures = await drawEquations(mayDraw ? message.equations : []);
   try {
-    return await send(message);
+    return await send(renderMessage(message, 0, pictures));
   } catch (error) {
     if (!hasCode(error, Code.MissingPermissions)) throw error;
+    if (pictures.size > 0) return withinPermissions(message, send, false);
     if (message.title) return withinPermissions(unframe(message), send);
     if (!message.file) throw error;
     const [excused = {}] = layOut({ ...message, file: undefined, note: NO_FILES });
-    return send(excused);
+    return send(renderMessage(excused));
   }
 }

@@ -15,6 +15,7 @@ import { channelSchema, identifiedSchema } from './payloads.ts';
 
 export function createThreads(rest: REST): Threads {
   return {
+    showInChannel: false,
     open: (channel, { name, senderId, fromMessageId }) =>
       asSurfaceCall(async () => {
         const id = await needing('View Channel and Create Private Threads (or Create Public Threads)', () =>
@@ -22,7 +23,7 @@ export function createThreads(rest: REST): Threads {
         );
         const addSender = () => insist(() => rest.put(Routes.threadMembers(id, senderId)));
         await needing('Send Messages in Threads', () => reopening(rest, id, addSender));
-        return { id, kind: 'thread', parentId: channel.id };
+        return { id, kind: 'thread', shared: true, parentId: channel.id };
       }),
     rename: (thread, name) =>
       asSurfaceCall(async () => {

@@ -1,4 +1,11 @@
-import { ChannelType, RESTJSONErrorCodes as Code, MessageType, type REST, Routes } from 'discord.js';
+import {
+  ChannelType,
+  RESTJSONErrorCodes as Code,
+  MessageFlags,
+  MessageType,
+  type REST,
+  Routes,
+} from 'discord.js';
 import type { Incoming, Place, Sender } from '../platform.ts';
 import { hasCode, insist } from './api.ts';
 import { toAttachment } from './attachments.ts';
@@ -7,8 +14,9 @@ import { type Channel, filesOf, type Message, messageSchema, type User } from '.
 const THREAD_TYPES = [ChannelType.PublicThread, ChannelType.PrivateThread, ChannelType.AnnouncementThread];
 
 export function toPlace({ id, type, parent_id }: Channel): Place {
-  if (THREAD_TYPES.includes(type)) return { id, kind: 'thread', parentId: parent_id };
-  return { id, kind: type === ChannelType.DM ? 'direct' : 'channel' };
+  if (THREAD_TYPES.includes(type)) return { id, kind: 'thread', shared: true, parentId: parent_id };
+  const shared = type !== ChannelType.DM;
+  return { id, kind: shared ? 'channel' : 'direct', shared };
 }
 
 export function toSender(user: User, roles: string[] = []): Sender {
@@ -24,12 +32,19 @@ interface Setting {
   botRoleId?: string;
 }
 
+export function withoutMention(
+  { content }: Message,
+  { botId, botRoleId }: Pick<Setting, 'botId' | 'botRoleId'>,
+): string {
+  return content.replace(new RegExp(`<@(?:!?${botId}${botRoleId ? `|&${botRoleId}` : ''})> ?`, 'g'), '');
+}
+
 export function toMessageEvent(
   message: Message,
   { rest, place, roles, botId, botRoleId }: Setting,
 ): Incoming {
-  const mention = new RegExp(`<@(?:!?${botId}${botRoleId ? `|&${botRoleId}` : ''})> ?`, 'g');
-  const own = message.content.replace(mention, '');
+  const own = withoutMention(message, { botId, botRoleId });
+  const isVoice = Boolean(message.flags & MessageFlags.IsVoiceMessage);
   const forwarded = message.message_snapshots.map((copy) => copy.message.content);
 
   async function refetchFiles() {
@@ -50,7 +65,7 @@ export function toMessageEvent(
     sender: toSender(message.author, roles),
     messageId: message.id,
     text: [own, ...forwarded].join('\n\n').trim(),
-    attachments: filesOf(message).map((file) => toAttachment(file, refetchFiles)),
+    attachments: filesOf(message).map((file) => ({ ...toAttachment(file, refetchFiles), isVoice })),
     replyToId: message.type === MessageType.Reply ? message.message_reference?.message_id : undefined,
     mentionsBot: own !== message.content || message.mentions.some(({ id }) => id === botId),
   };

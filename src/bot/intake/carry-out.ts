@@ -1,6 +1,7 @@
 import type { Card } from '../../core/card.ts';
 import type { Transaction } from '../../core/context.ts';
 import { type Intent, type Operation, parseInput } from '../../core/operation.ts';
+import { blockQuote } from '../../core/text.ts';
 import {
   addDelivery,
   conversationOf,
@@ -11,13 +12,20 @@ import {
   updateConversation,
 } from '../../features/conversations/index.ts';
 import { storeUpload } from '../../features/sources/index.ts';
-import { bringTaskHere, enterTask, request, switchedCard, taskOf } from '../../features/tasks/index.ts';
+import {
+  bringTaskHere,
+  enterTask,
+  request,
+  storePicture,
+  switchedCard,
+  taskOf,
+} from '../../features/tasks/index.ts';
 import { placeOf } from '../places.ts';
 import type { Incoming } from '../platform.ts';
 import type { Door, Visit } from './door.ts';
 import type { Plan } from './plan.ts';
 import { signFor } from './receipts.ts';
-import { canRespond, isPersonal } from './venue.ts';
+import { isPersonal } from './venue.ts';
 
 export interface Errand {
   door: Door;
@@ -33,7 +41,7 @@ export interface Errand {
 /** For the sender: as the direct answer to their command or click where there can be one, or else as a message. */
 export function tell(tx: Transaction, { ctx }: Visit, event: Incoming, card: Card): Promise<Delivery> {
   const inTheirPlace = { ...tx, conversationId: ctx.conversationId, taskId: null };
-  return addDelivery(inTheirPlace, card, { status: canRespond(event) ? 'answered' : 'pending' });
+  return addDelivery(inTheirPlace, card, { status: event.respond ? 'answered' : 'pending' });
 }
 
 /** Takes a used button off its card. A click on one that is gone has the message catch up with the card. */
@@ -58,8 +66,8 @@ async function turnTo(tx: Transaction, { event, venue }: Errand, operation: Oper
 }
 
 /** In a DM a command gets a direct answer too, unless the card may have to be edited, which such an answer cannot be. */
-function isForSender({ event }: Errand, operation: Operation, card: Card): boolean {
-  if (event.place.kind !== 'direct') return !operation.inTask && !operation.startsTask;
+function isForSender({ event, plan }: Errand, operation: Operation, card: Card): boolean {
+  if (event.place.kind !== 'direct') return !plan.isInTask && !operation.startsTask;
   return event.type === 'command' && !card.slot && !card.buttons?.some(({ once }) => once);
 }
 
@@ -85,13 +93,16 @@ async function perform(tx: Transaction, errand: Errand, intent: Intent): Promise
 }
 
 async function pointToThread(tx: Transaction, { door, event, visit, venue }: Errand, taskId: string | null) {
-  const { id, cursor } = venue.conversation;
+  const { id, cursor, lastPosition, parentPlaceId } = venue.conversation;
   // From the event on, so that what is said in a new thread while codde is down is read later.
-  if (!cursor && event.cursor) await updateConversation(tx.db, id, { cursor: event.cursor });
-  const link = door.surface.threads?.mention(placeOf(venue.conversation));
-  return event.type === 'reaction'
-    ? undefined
-    : tell(tx, visit, event, { body: `Let’s go on in ${link}.`, taskId });
+  await updateConversation(tx.db, id, { cursor: cursor ?? event.cursor, activeAt: tx.clock.now() });
+  const { threads } = door.surface;
+  const isInView = threads?.showInChannel && lastPosition === 0 && parentPlaceId === event.place.id;
+  if (event.type === 'reaction' || isInView) return;
+  return tell(tx, visit, event, {
+    body: `Let’s go on in ${threads?.mention(placeOf(venue.conversation))}.`,
+    taskId,
+  });
 }
 
 /** Does all that an event asks for in one transaction. Gives the cards that it added. */
@@ -103,8 +114,10 @@ export async function carryOut(tx: Transaction, errand: Errand): Promise<Deliver
   for (const problem of plan.problems ?? [])
     added.push(await tell(tx, visit, event, failureCard(problem, tx.log)));
   for (const upload of plan.uploads ?? []) await storeUpload(tx, upload);
+  for (const picture of plan.pictures ?? []) await storePicture(tx, picture);
   if (plan.clicked) await useButton(tx, plan.clicked);
   if (operations[0] && !operations[0].startsTask) await turnTo(tx, errand, operations[0]);
+  for (const words of plan.heard ?? []) await addDelivery(tx, { body: `🎤 I heard:\n${blockQuote(words)}` });
   for (const intent of plan.intents) added.push(await perform(tx, errand, intent));
 
   const taskId = operations.some(({ startsTask }) => startsTask)

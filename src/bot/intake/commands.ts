@@ -36,15 +36,15 @@ export function typedCommand(catalog: Catalog, text: string): (Called & { isKnow
 export function intentOf(
   catalog: Catalog,
   { name, options }: Called,
-  uploads: PlainMessage['uploads'],
+  { uploads, pictures }: PlainMessage,
 ): Intent {
-  const operation = named(catalog, name);
+  const operation = named(catalog, name.toLowerCase());
   if (!operation?.command)
     throw new UserError(`There is no command /${shorten(name, 40)}. /help lists them.`);
   const { text, file } = operation.command;
   const value = typeof options === 'string' ? options : options[text?.name ?? ''];
   return {
     operation: operation.name,
-    input: { ...(text && value && { [text.name]: value }), ...(file && { uploads }) },
+    input: { ...(text && value && { [text.name]: value }), ...(file && { uploads, pictures }) },
   };
 }

@@ -5,12 +5,15 @@ import {
   followedConversations,
   updateConversation,
 } from '../../features/conversations/index.ts';
-import { identify, mayUse } from '../../features/users/index.ts';
+import { ensureOwner, userOf } from '../../features/users/index.ts';
 import type { Runtime } from '../../jobs/runtime.ts';
 import { findButton } from '../buttons.ts';
 import { placeOf } from '../places.ts';
 import type { Intake, Sender, Surface } from '../platform.ts';
+import { guardedDoor } from './access.ts';
+import { amend } from './amend.ts';
 import { commandSpecs } from './commands.ts';
+import { dashboard } from './dashboard.ts';
 import { type Door, enter } from './door.ts';
 import { NOT_YOURS } from './plan.ts';
 import { createReceiver, refusalFor } from './receive.ts';
@@ -20,7 +23,7 @@ async function openForm(door: Door, sender: Sender, buttonId: string): ReturnTyp
   try {
     const admitted = await door.admit(sender);
     if (!admitted) return { refusal: refusalFor(door, sender) };
-    const clicked = await findButton(env.db, admitted.userId, buttonId);
+    const clicked = await findButton(env.db, admitted.user.id, buttonId);
     if (!clicked) throw new UserError(NOT_YOURS);
     const { delivery, button } = clicked;
     const { userId, conversationId, taskId } = delivery;
@@ -33,39 +36,31 @@ async function openForm(door: Door, sender: Sender, buttonId: string): ReturnTyp
   }
 }
 
-function intakeThrough(door: Door): Pick<Intake, 'commands' | 'receive' | 'openForm'> {
+function intakeThrough(
+  door: Door,
+  options: { welcomes: boolean },
+): Pick<Intake, 'commands' | 'receive' | 'openForm'> {
   return {
     commands: commandSpecs(door.runtime.catalog),
-    receive: createReceiver(door),
+    receive: createReceiver(door, options),
     openForm: (sender, buttonId) => openForm(door, sender, buttonId),
   };
 }
 
 /** Routing, access and deduplication for one platform. */
 export function createIntake(runtime: Runtime, surface: Surface, queue: string): Intake {
-  const { db, config } = runtime.env;
+  const { db } = runtime.env;
   const { platform } = surface;
-  const prefix = `${platform}:`;
-  const named = config.CODDE_OWNER.filter((entry) => entry.startsWith(prefix));
-  let owners = named;
-
-  const door: Door = {
-    runtime,
-    surface,
-    queue,
-    async admit(sender) {
-      const account = { ...sender, platform };
-      const rules = { owners: [...config.CODDE_OWNER, ...owners], allowed: config.CODDE_ALLOWED_USERS };
-      return mayUse(account, rules) ? identify(db, account, rules) : null;
-    },
-  };
+  const door = guardedDoor(runtime, surface, queue);
+  const { owners, setDefaultOwner, offerPairing } = door;
 
   return {
-    ...intakeThrough(door),
-    setDefaultOwner(accountId) {
-      if (named.length === 0) owners = [prefix + accountId];
-    },
-    owners: () => owners.map((entry) => entry.slice(prefix.length)),
+    ...intakeThrough(door, { welcomes: true }),
+    owners,
+    setDefaultOwner,
+    offerPairing,
+    amend: (amendment) => amend(door, amendment),
+    dashboard: (sender, place) => dashboard(door, sender, place),
     async follow(place, sender, cursor) {
       const visit = await enter(door, sender, place);
       if (visit && !visit.conversation.cursor)
@@ -81,7 +76,9 @@ export function createIntake(runtime: Runtime, surface: Surface, queue: string):
   };
 }
 
-/** For a terminal, where access to the shell is the owner's access. */
-export function createOwnersIntake(runtime: Runtime, surface: Surface, queue: string, userId: string) {
-  return intakeThrough({ runtime, surface, queue, admit: async () => ({ userId, keptApart: false }) });
+/** For a terminal, where access to the shell is the owner's access, and the time zone is the machine's. */
+export function createOwnersIntake(runtime: Runtime, surface: Surface, queue: string) {
+  const { db } = runtime.env;
+  const admit = async () => ({ user: await userOf(db, await ensureOwner(db)), keptApart: false });
+  return intakeThrough({ runtime, surface, queue, admit }, { welcomes: false });
 }

@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import type { Button } from '../../core/card.ts';
 import { UserError } from '../../core/errors.ts';
-import type { Intent } from '../../core/operation.ts';
+import { type Intent, parseInput } from '../../core/operation.ts';
 import { storable } from '../../core/text.ts';
-import type { Delivery } from '../../features/conversations/index.ts';
-import type { Upload } from '../../features/sources/index.ts';
+import { type Delivery, nearbyTaskId } from '../../features/conversations/index.ts';
 import { findButton } from '../buttons.ts';
-import type { Attachment, Incoming } from '../platform.ts';
+import type { Incoming } from '../platform.ts';
+import { type Unpacked, unpack } from './attachments.ts';
 import { intentOf, typedCommand } from './commands.ts';
 import type { Door, Visit } from './door.ts';
 import { taskOfMessage } from './receipts.ts';
@@ -14,45 +13,37 @@ import { taskOfMessage } from './receipts.ts';
 export const NOT_YOURS = 'That button belongs to someone else, or to data that is no longer here.';
 
 /** What an event asks for. */
-export interface Plan {
+export interface Plan extends Partial<Unpacked> {
   intents: Intent[];
   taskId: string | null;
-  uploads?: Upload[];
-  /** Attachments that could not be had. The rest of the message still counts. */
-  problems?: UserError[];
+  /** It takes place in the task's thread, where tasks have threads. */
+  isInTask?: boolean;
   clicked?: { delivery: Delivery; button?: Button };
 }
 
 type Of<Type> = Extract<Incoming, { type: Type }>;
 
-async function download(attachments: Attachment[]) {
-  const uploads: Upload[] = [];
-  const problems: UserError[] = [];
-  for (const attachment of attachments) {
-    try {
-      uploads.push({ id: randomUUID(), name: storable(attachment.name), bytes: await attachment.download() });
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      problems.push(error);
-    }
-  }
-  return { uploads, problems, refs: uploads.map(({ id, name }) => ({ id, name })) };
-}
-
-async function planWords({ runtime: { catalog } }: Door, { ctx }: Visit, event: Of<'message' | 'command'>) {
-  const text = event.type === 'message' ? storable(event.text).trim() : '';
+async function planWords(door: Door, visit: Visit, event: Of<'message' | 'command'>): Promise<Plan> {
+  const { catalog } = door.runtime;
+  const { ctx } = visit;
+  const typed = event.type === 'message' ? storable(event.text).trim() : '';
   const repliedTo = event.type === 'message' && event.place.kind === 'direct' && event.replyToId;
-  const taskId = (repliedTo && (await taskOfMessage(ctx, repliedTo))) || ctx.taskId;
-  const { refs, ...files } = await download(event.attachments);
-  const called = event.type === 'command' ? event : typedCommand(catalog, text);
+  const taskId = (repliedTo && (await taskOfMessage(ctx.db, visit.conversation, repliedTo))) || ctx.taskId;
+  const called = event.type === 'command' ? event : typedCommand(catalog, typed);
+  const unpacked = await unpack(door, { ...visit, ctx: { ...ctx, taskId } }, event.attachments);
+  const message = {
+    text: [typed, ...unpacked.heard].filter(Boolean).join('\n'),
+    uploads: unpacked.uploads.map(({ id, name }) => ({ id, name })),
+    pictures: unpacked.pictures.map(({ id }) => id),
+  };
 
-  const isWordless = called ? Object.keys(called.options).length === 0 : !text;
-  const isEmpty = isWordless && refs.length === 0;
-  if (isEmpty && files.problems.length > 0) return { ...files, taskId, intents: [] };
-  if (called) return { ...files, taskId, intents: [intentOf(catalog, called, refs)] };
+  const isWordless = called ? Object.keys(called.options).length === 0 : !message.text;
+  const isEmpty = isWordless && message.uploads.length + message.pictures.length === 0;
+  if (isEmpty && unpacked.problems.length > 0) return { ...unpacked, taskId, intents: [] };
+  if (called) return { ...unpacked, taskId, intents: [intentOf(catalog, called, message)] };
   // A sticker or a bare mention says nothing, so it needs an answer only where no task is open.
   if (isEmpty && taskId) return { taskId, intents: [] };
-  return { ...files, taskId, intents: await catalog.interpret({ ...ctx, taskId }, { text, uploads: refs }) };
+  return { ...unpacked, taskId, intents: await catalog.interpret({ ...ctx, taskId }, message) };
 }
 
 async function planClick({ ctx }: Visit, { buttonId, formValues }: Of<'click'>): Promise<Plan> {
@@ -65,16 +56,29 @@ async function planClick({ ctx }: Visit, { buttonId, formValues }: Of<'click'>):
 
 async function planReaction(
   { runtime }: Door,
-  { ctx }: Visit,
+  { ctx, conversation }: Visit,
   { messageId, emoji }: Of<'reaction'>,
 ): Promise<Plan> {
-  const taskId = (await taskOfMessage(ctx, messageId)) ?? ctx.taskId;
+  const taskId = (await taskOfMessage(ctx.db, conversation, messageId)) ?? ctx.taskId;
   const operation = runtime.catalog.reactions.get(emoji);
   return { taskId, intents: taskId && operation ? [{ operation }] : [] };
 }
 
-/** Reads and downloads, and writes nothing. A reply, button or reaction picks its message's task. */
-export function planFor(door: Door, visit: Visit, event: Incoming): Promise<Plan> {
-  if (event.type === 'click') return planClick(visit, event);
-  return event.type === 'reaction' ? planReaction(door, visit, event) : planWords(door, visit, event);
+/** In a channel, where no task is open, a command such as /save is for the latest thread. */
+async function locate({ runtime }: Door, { ctx, conversation }: Visit, plan: Plan): Promise<Plan> {
+  const [intent] = plan.intents;
+  if (!intent || conversation.kind === 'direct') return plan;
+  const operation = runtime.catalog.operation(intent.operation);
+  if (operation.inTask)
+    return { ...plan, isInTask: true, taskId: plan.taskId ?? (await nearbyTaskId(ctx.db, conversation)) };
+  const taskId =
+    !conversation.shared && (await operation.returnsTo?.(ctx, parseInput(operation, intent.input)));
+  return taskId ? { ...plan, isInTask: true, taskId } : plan;
+}
+
+/** Reads, downloads and listens, and changes nothing. A reply, button or reaction picks its message's task. */
+export async function planFor(door: Door, visit: Visit, event: Incoming): Promise<Plan> {
+  if (event.type === 'click') return locate(door, visit, await planClick(visit, event));
+  const plan = event.type === 'reaction' ? planReaction(door, visit, event) : planWords(door, visit, event);
+  return locate(door, visit, await plan);
 }

@@ -1,8 +1,11 @@
 import { and, eq } from 'drizzle-orm';
-import type { Context } from '../../core/context.ts';
 import type { Db } from '../../core/db.ts';
 import { deliveries, deliveryParts, receipts } from '../../db/schema/deliveries.ts';
-import { updateConversation } from '../../features/conversations/index.ts';
+import {
+  type Conversation,
+  findConversations,
+  updateConversation,
+} from '../../features/conversations/index.ts';
 import type { Incoming } from '../platform.ts';
 import type { Visit } from './door.ts';
 
@@ -20,24 +23,28 @@ export async function signFor(db: Db, visit: Visit, event: Incoming, taskId: str
   const { userId, conversationId, clock } = visit.ctx;
   const messageId = event.type === 'message' ? event.messageId : null;
   await db.insert(receipts).values({ key: keyOf(visit, event), userId, conversationId, taskId, messageId });
-  const cursor = event.place.kind === 'channel' ? undefined : event.cursor;
+  const cursor = event.place.kind === 'channel' && event.place.shared ? undefined : event.cursor;
   await updateConversation(db, conversationId, { cursor, activeAt: clock.now() });
 }
 
-/** The task of a message in this conversation, whether the user or the bot wrote it. */
+/** The task of one of the user's messages on a platform, whether they or the bot wrote it. */
 export async function taskOfMessage(
-  { db, conversationId }: Context,
+  db: Db,
+  { userId, platform }: Pick<Conversation, 'userId' | 'platform'>,
   messageId: string,
 ): Promise<string | null> {
+  // A thread has the id of the message that it grew from.
+  const [thread] = await findConversations(db, { userId, platform, placeId: messageId, kind: 'thread' });
+  if (thread?.currentTaskId) return thread.currentTaskId;
   const [theirs] = await db
     .select({ taskId: receipts.taskId })
     .from(receipts)
-    .where(and(eq(receipts.messageId, messageId), eq(receipts.conversationId, conversationId)));
+    .where(and(eq(receipts.messageId, messageId), eq(receipts.userId, userId)));
   if (theirs) return theirs.taskId;
   const [ours] = await db
     .select({ taskId: deliveries.taskId })
     .from(deliveryParts)
     .innerJoin(deliveries, eq(deliveries.id, deliveryParts.deliveryId))
-    .where(and(eq(deliveryParts.messageId, messageId), eq(deliveries.conversationId, conversationId)));
+    .where(and(eq(deliveryParts.messageId, messageId), eq(deliveries.userId, userId)));
   return ours?.taskId ?? null;
 }

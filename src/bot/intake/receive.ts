@@ -1,42 +1,48 @@
 import { randomBytes } from 'node:crypto';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { deliveryParts } from '../../db/schema/deliveries.ts';
-import { type Delivery, failureCard } from '../../features/conversations/index.ts';
-import { toOutgoing } from '../buttons.ts';
+import { type Delivery, failureCard, findConversations } from '../../features/conversations/index.ts';
+import { findUser } from '../../features/users/index.ts';
+import { isDm } from '../places.ts';
 import type { Incoming, Outgoing, Sender } from '../platform.ts';
+import { originOf } from './amend.ts';
 import { carryOut, tell } from './carry-out.ts';
 import { typedCommand } from './commands.ts';
-import { type Door, enter, knownConversation, type Visit } from './door.ts';
+import { type Door, enter, presented, type Visit } from './door.ts';
 import { planFor } from './plan.ts';
-import { isRepeat, signFor } from './receipts.ts';
+import { isRepeat, signFor, taskOfMessage } from './receipts.ts';
 import { asideFor, venueFor } from './venue.ts';
+import { welcome } from './welcome.ts';
 
 const MAX_STRANGERS_REMEMBERED = 10_000;
 
-export function refusalFor({ surface }: Door, sender: Sender): Outgoing {
-  return {
-    body: `This codde is private. Its owner can let you in by adding \`${surface.platform}:${sender.id}\` to \`CODDE_ALLOWED_USERS\`.`,
-  };
+export function refusalFor({ surface, awaitsOwner }: Door, sender: Sender): Outgoing {
+  const asGuest = `Sorry, this codde is private. Its owner can let you in by adding \`${surface.platform}:${sender.id}\` to \`CODDE_ALLOWED_USERS\`.`;
+  const asOwner = 'If it is yours, send me the pairing code that it printed when it started, in a DM.';
+  return { body: awaitsOwner?.() ? `${asGuest} ${asOwner}` : asGuest };
 }
 
 /** The sender is speaking to the bot, and not just where the bot can hear. */
 function isAddressed(event: Incoming): boolean {
   if (event.type === 'reaction') return false;
-  return event.type !== 'message' || event.mentionsBot || event.place.kind === 'direct';
+  return event.type !== 'message' || event.mentionsBot || !event.place.shared;
 }
 
-/** Most of what is said in a server is not for the bot, and is dropped without a query. */
-async function isForUs(door: Door, event: Incoming): Promise<boolean> {
-  const { catalog } = door.runtime;
+/** Most of what is said in a shared place is not for the bot, and is dropped without a query. */
+async function isForUs({ runtime, surface: { platform } }: Door, event: Incoming): Promise<boolean> {
+  const { catalog, env } = runtime;
   if (isAddressed(event)) return true;
-  if (event.type === 'reaction') {
-    return (
-      catalog.reactions.has(event.emoji) && Boolean(await knownConversation(door, event.sender, event.place))
-    );
-  }
   if (event.type === 'message' && typedCommand(catalog, event.text)?.isKnown) return true;
-  if (event.place.kind === 'channel') return false;
-  return Boolean((await knownConversation(door, event.sender, event.place))?.currentTaskId);
+  if (event.type === 'reaction' ? !catalog.reactions.has(event.emoji) : event.place.kind === 'channel')
+    return false;
+
+  const userId = (await findUser(env.db, { platform, id: event.sender.id }))?.id;
+  if (!userId) return false;
+  const [here] = await findConversations(env.db, { userId, platform, placeId: event.place.id });
+  if (here?.currentTaskId) return true;
+  return (
+    event.type === 'reaction' && (await taskOfMessage(env.db, { userId, platform }, event.messageId)) !== null
+  );
 }
 
 async function handle(door: Door, visit: Visit, event: Incoming): Promise<Delivery[]> {
@@ -45,8 +51,9 @@ async function handle(door: Door, visit: Visit, event: Incoming): Promise<Delive
     const plan = await planFor(door, visit, event);
     const venue = await venueFor(door, visit, event, plan);
     const aside = await asideFor(door, visit, event, plan);
+    const origin = event.type === 'message' ? originOf(door, event.messageId) : undefined;
     const attempt = () =>
-      outbox.transact({ ...venue.ctx, taskId: plan.taskId }, (tx) =>
+      outbox.transact({ ...venue.ctx, taskId: plan.taskId, origin }, (tx) =>
         carryOut(tx, { door, event, visit, venue, aside, plan }),
       );
     // A connection that dropped for a moment should not cost the user their message.
@@ -62,11 +69,12 @@ async function handle(door: Door, visit: Visit, event: Incoming): Promise<Delive
 
 /** The message's id is kept, so that a reply or reaction to it finds its task. */
 async function respond(
+  door: Door,
   { ctx }: Visit,
   event: Incoming,
   { id: deliveryId, userId, card }: Delivery,
 ): Promise<void> {
-  const sent = 'respond' in event ? await event.respond?.(toOutgoing(deliveryId, card)) : undefined;
+  const sent = await event.respond?.(presented(door, deliveryId, card));
   if (!sent?.messageId) return;
   await ctx.db
     .insert(deliveryParts)
@@ -74,15 +82,20 @@ async function respond(
 }
 
 /** Rejects only if the event could not be stored, in which case the adapter hands it over again. */
-export function createReceiver(door: Door): (event: Incoming) => Promise<void> {
+export function createReceiver(
+  door: Door,
+  { welcomes }: { welcomes: boolean },
+): (event: Incoming) => Promise<void> {
   const told = new Set<string>();
 
   /** A command or click has to be answered. Messages are answered once, so that nobody can make the bot spam. */
   async function turnAway(event: Incoming): Promise<void> {
     const refusal = refusalFor(door, event.sender);
-    if ('respond' in event && event.respond) return void (await event.respond(refusal));
-    if (told.has(event.sender.id) || told.size >= MAX_STRANGERS_REMEMBERED) return;
-    told.add(event.sender.id);
+    if (event.type === 'message') {
+      if (told.has(event.sender.id) || told.size >= MAX_STRANGERS_REMEMBERED) return;
+      told.add(event.sender.id);
+    }
+    if (event.respond) return void (await event.respond(refusal));
     await door.surface
       .post(event.place, refusal, randomBytes(12).toString('hex'))
       .catch((error) =>
@@ -92,11 +105,17 @@ export function createReceiver(door: Door): (event: Incoming) => Promise<void> {
 
   return async (event) => {
     if (!(await isForUs(door, event))) return;
+    const isPaired = await door.pair?.(event);
     const visit = await enter(door, event.sender, event.place);
     if (!visit) return isAddressed(event) ? turnAway(event) : undefined;
-    if (await isRepeat(visit, event)) return;
+
+    // In a DM the welcome comes first, so that the last word is about what the user came for.
+    const isNew = welcomes && !visit.user.welcomedAt;
+    if (isNew && isDm(event.place)) await welcome(door, visit, event.sender);
+    if (isPaired || (await isRepeat(visit, event))) return;
     for (const delivery of await handle(door, visit, event)) {
-      if (delivery.status === 'answered') await respond(visit, event, delivery);
+      if (delivery.status === 'answered') await respond(door, visit, event, delivery);
     }
+    if (isNew && !isDm(event.place)) await welcome(door, visit, event.sender);
   };
 }

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { withRows } from './unicode.ts';
 
 /** Without `require`, `autoload`, `html` and `newcommand`: TeX can load no file, and define nothing that lasts. */
 const EXTENSIONS = ['ams', 'boldsymbol', 'braket', 'cancel', 'color', 'mathtools', 'textmacros'];
@@ -58,13 +59,10 @@ export async function typeset(tex: string): Promise<Drawing | undefined> {
   return { width: Number(width), height: Number(height), viewBox, shapes };
 }
 
-/** Tags and `multline` take the width of a page, which a picture lacks. A bare `\\` would be ignored. */
+/** Tags and `multline` take the width of a page, which a picture lacks. */
 function prepared(tex: string): string {
-  const inline = tex
+  return withRows(tex)
     .replace(/\\tag\*?\{([^{}]*)\}/g, '\\qquad\\text{($1)}')
     .replace(/\{multline\*?\}/g, '{gathered}')
     .replace(/\\bm(?![a-z])/gi, '\\boldsymbol');
-  if (!inline.includes('\\\\') || inline.includes('\\begin')) return inline;
-  const environment = inline.includes('&') ? 'aligned' : 'gathered';
-  return `\\begin{${environment}}${inline}\\end{${environment}}`;
 }

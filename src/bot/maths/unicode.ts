@@ -24,7 +24,7 @@ const BIG_OPERATOR = /^[∑∏∫∬∮⋃⋂]/;
 export function toUnicode(tex: string, isDisplay = false): string | undefined {
   try {
     const options = { displayMode: isDisplay, throwOnError: true, maxExpand: MAX_EXPANSIONS };
-    const mathml = temml.renderToString(tex, options);
+    const mathml = temml.renderToString(withRows(tex), options);
     if (mathml.length > MAX_MATHML) return undefined;
     const rows = row(parseFragment(mathml).childNodes).split(ROW_END).map(tidy);
     return rows.filter(Boolean).join('\n') || undefined;
@@ -33,8 +33,17 @@ export function toUnicode(tex: string, isDisplay = false): string | undefined {
   }
 }
 
+/** TeX ignores `\\` outside an environment, but writers mean a new row by it. */
+export function withRows(tex: string): string {
+  if (!tex.includes('\\\\') || /\\(?:begin|substack)/.test(tex)) return tex;
+  const environment = tex.includes('&') ? 'aligned' : 'gathered';
+  return `\\begin{${environment}}${tex}\\end{${environment}}`;
+}
+
 function tidy(text: string): string {
   return text
+    .replace(/\u2061 *(?=[([])/g, '')
+    .replaceAll('\u2061', ' ')
     .replace(/[\u200b\u2061-\u2064]|\p{Variation_Selector}/gu, '')
     .replace(/\s+/g, ' ')
     .replace(/(?<=[([{]) | (?=[)\]},;])/g, '')
@@ -49,14 +58,12 @@ function row(nodes: Tree.ChildNode[]): string {
   let line = '';
   for (const [at, text] of texts.entries()) {
     const next = texts.slice(at + 1).find((other) => other.trim()) ?? '';
-    const isFactor = /^[\p{L}\p{N}(√]/u.test(next);
-    if (text === '\u2061') line += /^[([]/.test(next) ? '\u2061' : ' ';
-    else if (!text.trim() && line.endsWith('\u2061')) continue;
-    else if (/^ [+−±] $/.test(text) && /(?:^|[([{,=<>≤≥≈] *)$/.test(line)) line += text.trim();
+    const isFactor = /^[\p{L}\p{N}(√∑∏∫]/u.test(next);
+    if (/^ [+−±] $/.test(text) && /(?:^|[([{,=<>≤≥≈] *)$/.test(line)) line += text.trim();
     // Without the brackets, a/b c would read as a/(bc).
     else if (nodes[at]?.nodeName === 'mfrac' && isFactor && text.includes('/')) line += `(${text})`;
     else
-      line += BIG_OPERATOR.test(text) || (isFactor && /[_^][\p{L}\p{N}]+$/u.test(text)) ? `${text} ` : text;
+      line += BIG_OPERATOR.test(text) || (isFactor && /[_^√][\p{L}\p{N}]+$/u.test(text)) ? `${text} ` : text;
   }
   return line;
 }
@@ -97,6 +104,8 @@ function simple(element: Tree.Element): string {
       return Number.parseFloat(attribute(element, 'width') ?? '') > 0 ? ' ' : '';
     case 'msqrt':
       return `√${grouped(tidy(text), true)}`;
+    case 'menclose':
+      return attribute(element, 'notation') === 'top' ? text.replace(/[\p{L}\p{N}]/gu, '$&\u0305') : text;
     case 'mphantom':
       return '';
     default:
@@ -108,7 +117,9 @@ function simple(element: Tree.Element): string {
 function table(element: Tree.Element): string {
   const rows = element.childNodes.map((line) => ('childNodes' in line ? line.childNodes.map(read) : []));
   const isBracketed = element.parentNode?.childNodes.some(({ nodeName }) => nodeName === 'mo');
-  return rows.map((cells) => cells.join(' ')).join(isBracketed ? '; ' : ROW_END);
+  if (!isBracketed) return rows.map((cells) => cells.join(' ')).join(ROW_END);
+  const items = rows.map((cells) => cells.map((cell) => tidy(cell).replace(/,$/, '')).filter(Boolean));
+  return items.map((cells) => cells.join(', ')).join('; ');
 }
 
 /** Brackets what is more than one term, or with `isTight` more than one factor. */

@@ -20,7 +20,7 @@ async function greeting({ ctx }: Seat): Promise<Outgoing> {
   return {
     title: 'codde',
     body,
-    note: `${mode}/help has the commands. Ctrl-C stops a reply, and /quit leaves.`,
+    note: `${mode}/help has the commands, and /settings takes your interests. Ctrl-C stops a reply, and /quit leaves.`,
   };
 }
 
@@ -35,11 +35,7 @@ export async function chat(runtime: Runtime, stopping: AbortSignal, print?: Outp
 
   const seat = await takeSeat(runtime, 'terminal', screen);
   if (screen.isInteractive) screen.print(await greeting(seat));
-  const take = createLineTaker(
-    seat,
-    screen,
-    createOwnersIntake(runtime, seat.surface, seat.queue, seat.ctx.userId),
-  );
+  const take = createLineTaker(seat, screen, createOwnersIntake(runtime, seat.surface, seat.queue));
   const worker = serve(runtime, seat.surface, seat.queue);
   let unanswered = 0;
   let hasAskedToStop = false;

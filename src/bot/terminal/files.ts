@@ -6,6 +6,9 @@ import { messageOf, UserError } from '../../core/errors.ts';
 import { MAX_SOURCE_BYTES } from '../../core/reading.ts';
 import type { Attachment } from '../platform.ts';
 
+/** A terminal cannot record, so a recording stands in for a voice message. */
+const RECORDING = /\.(ogg|opus|m4a|mp3|wav)$/i;
+
 /** As it is typed, and as terminals paste a file that is dropped on them: quoted, escaped or as an address. */
 function spellingsOf(text: string): string[] {
   const bare = text.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=[/\\])/, () => homedir());
@@ -30,7 +33,7 @@ export async function localFile(text: string): Promise<Attachment | null> {
         throw new UserError(`I cannot open ${name} (${messageOf(error)}).`);
       });
     }
-    return { name, size: found.size, download };
+    return { name, size: found.size, isVoice: RECORDING.test(name), download };
   }
   return null;
 }

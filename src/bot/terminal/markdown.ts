@@ -1,5 +1,7 @@
 import { styleText } from 'node:util';
 import { Marked, type MarkedToken, type Token } from 'marked';
+import { flattenTables } from '../markdown/tables.ts';
+import { mathsAsText } from '../maths/text.ts';
 
 type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;
@@ -9,6 +11,9 @@ export const plain: Paint = (_, text) => text;
 
 /** Control characters in a page or a reply could move the cursor or retitle the window. */
 export const printable = (text: string) => text.replace(/(?![\n\t])\p{Cc}/gu, '');
+
+/** With a code block's indent, this fits 80 columns. */
+const TABLE_COLUMNS = 72;
 
 // A bare address would take the escapes that follow it for its own.
 const parser = new Marked({ tokenizer: { url: () => undefined } });
@@ -59,5 +64,5 @@ export function renderMarkdown(markdown: string, paint: Paint): string {
     }
   }
 
-  return all(parser.lexer(printable(markdown))).trimEnd();
+  return all(parser.lexer(printable(flattenTables(mathsAsText(markdown), TABLE_COLUMNS)))).trimEnd();
 }

@@ -39,7 +39,7 @@ export async function takeSeat(
   const { id: conversationId, currentTaskId: taskId } = await ensureConversation(env.db, values);
   const recent = await recentDeliveries(env.db, conversationId, RECENT_CARDS);
   const printed = recent.filter(({ status }) => status === 'delivered').map(({ card }) => card);
-  const place: Place = { id: name, kind: 'direct' };
+  const place: Place = { id: name, kind: 'direct', shared: false };
   return {
     ctx: { ...env, userId, actor: HUMAN, conversationId, taskId },
     place,

@@ -1,4 +1,4 @@
-import { integer, pgTable, text, unique, uuid } from 'drizzle-orm/pg-core';
+import { boolean, integer, pgTable, text, unique, uuid } from 'drizzle-orm/pg-core';
 import { createdAt, id } from './columns.ts';
 import { userId } from './users.ts';
 
@@ -11,7 +11,11 @@ export const conversations = pgTable(
     platform: text().notNull(),
     placeId: text().notNull(),
     kind: text({ enum: ['direct', 'thread', 'channel'] }).notNull(),
+    /** Others can read along. */
+    shared: boolean().notNull().default(false),
     parentPlaceId: text(),
+    /** The user's account on the platform. */
+    accountId: text(),
     /** The name last given to the thread. */
     placeName: text(),
     /** The queue whose workers can reach this place. */

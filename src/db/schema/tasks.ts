@@ -11,7 +11,7 @@ import {
   uuid,
 } from 'drizzle-orm/pg-core';
 import type { ModelMessage } from '../../core/model.ts';
-import { createdAt, id, instant } from './columns.ts';
+import { bytea, createdAt, id, instant } from './columns.ts';
 import { conversationId } from './conversations.ts';
 import { userId } from './users.ts';
 
@@ -53,9 +53,28 @@ export const messages = pgTable(
     /** Set when the message asks for something, such as `hint`, instead of saying something. */
     cue: text(),
     awaitsReply: boolean().notNull().default(false),
+    /** `<platform>:<message id>`, so that an edit or a deletion there finds it. */
+    origin: text(),
     createdAt: createdAt(),
   },
-  (table) => [unique('messages_position').on(table.taskId, table.position)],
+  (table) => [
+    unique('messages_position').on(table.taskId, table.position),
+    index('messages_origin').on(table.origin),
+  ],
+);
+
+/** An image that came with a message, made ready for a model. It has no message until its task is chosen. */
+export const pictures = pgTable(
+  'pictures',
+  {
+    id: id(),
+    userId: userId(),
+    messageId: uuid().references(() => messages.id, { onDelete: 'cascade' }),
+    mediaType: text().notNull(),
+    bytes: bytea().notNull(),
+    createdAt: createdAt(),
+  },
+  (table) => [index('pictures_message').on(table.messageId)],
 );
 
 export const turns = pgTable(

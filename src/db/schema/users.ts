@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { boolean, pgTable, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
-import { createdAt, id } from './columns.ts';
+import { createdAt, id, instant } from './columns.ts';
 
 export const users = pgTable(
   'users',
@@ -9,6 +9,8 @@ export const users = pgTable(
     isOwner: boolean().notNull().default(false),
     /** An IANA name. Null means the host's zone. */
     timeZone: text(),
+    interests: text().array().notNull().default([]),
+    welcomedAt: instant(),
     createdAt: createdAt(),
   },
   (table) => [uniqueIndex('users_one_owner').on(table.isOwner).where(sql`${table.isOwner}`)],
@@ -27,6 +29,8 @@ export const accounts = pgTable(
     accountId: text().notNull(),
     userId: userId(),
     name: text().notNull(),
+    /** It is the owner on its platform while `CODDE_OWNER` names none there. */
+    ownsByDefault: boolean().notNull().default(false),
     createdAt: createdAt(),
   },
   (table) => [primaryKey({ columns: [table.platform, table.accountId] })],

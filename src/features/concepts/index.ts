@@ -1,7 +1,8 @@
 import type { Feature } from '../../core/feature.ts';
 import { checkConcept, showCheck } from './check.ts';
 import { correctInsight, defendInsight, editConcept, undoConcept } from './editing.ts';
-import { listConcepts, saveConcept, showConcept } from './library.ts';
+import { listConcepts, recentConcepts, saveConcept, showConcept } from './library.ts';
+import { followTwinSources } from './merge.ts';
 
 export { conceptCard, quoted } from './cards.ts';
 export * from './concepts.ts';
@@ -19,4 +20,6 @@ export const conceptsFeature: Feature = {
     correctInsight,
     defendInsight,
   ],
+  dashboard: recentConcepts,
+  merge: followTwinSources,
 };

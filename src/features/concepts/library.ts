@@ -1,8 +1,9 @@
 import { isNull } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Card } from '../../core/card.ts';
+import type { DashboardSection } from '../../core/feature.ts';
 import { defineOperation } from '../../core/operation.ts';
-import { pageNumber, pageOf } from '../../core/paging.ts';
+import { DASHBOARD_ENTRIES, pageNumber, pageOf } from '../../core/paging.ts';
 import { escapeMarkdown, shorten } from '../../core/text.ts';
 import { concepts } from '../../db/schema/concepts.ts';
 import { termsOf } from '../search/index.ts';
@@ -53,10 +54,15 @@ function listCard(found: Concept[], page: number, query?: string): Card {
   return { title: 'Your concepts', body: lines.join('\n'), note, buttons: [...openers, ...turners] };
 }
 
+export const recentConcepts: DashboardSection = async (ctx) => ({
+  ...listCard((await findConcepts(ctx)).slice(0, DASHBOARD_ENTRIES), 1),
+  title: 'Recent concepts',
+});
+
 export const listConcepts = defineOperation({
   name: 'list_concepts',
   description: 'Browse the concepts that you have saved',
-  command: { name: 'concepts', text: { name: 'query', description: 'Words to look for' } },
+  command: { name: 'concepts', leads: true, text: { name: 'query', description: 'Words to look for' } },
   input: z.object({ query: z.string().trim().optional(), page: pageNumber }),
   async run(ctx, { query, page }) {
     const all = await findConcepts(ctx);

@@ -104,3 +104,15 @@ export function recentDeliveries(db: Db, conversationId: string, limit: number):
     .orderBy(desc(deliveries.position))
     .limit(limit);
 }
+
+/** Stores a card that is shown outside the conversation, so that its buttons work. One row serves a slot for good. */
+export async function keepCard(ctx: Transaction, card: Card & { slot: string }): Promise<string> {
+  const [kept] = await ctx.db
+    .update(deliveries)
+    .set({ card })
+    .where(
+      and(eq(deliveries.conversationId, ctx.conversationId), sql`${deliveries.card}->>'slot' = ${card.slot}`),
+    )
+    .returning({ id: deliveries.id });
+  return (kept ?? (await addDelivery(ctx, { ...card, taskId: null }, { status: 'answered' }))).id;
+}

@@ -7,7 +7,7 @@ import { passages, sources, taskSources } from '../../db/schema/sources.ts';
 export type Source = typeof sources.$inferSelect;
 type Library = Pick<Context, 'db' | 'userId'>;
 
-const COVERAGE_ORDER: Coverage[] = ['none', 'abstract', 'partial', 'full'];
+export const COVERAGE_ORDER: Coverage[] = ['none', 'abstract', 'partial', 'full'];
 const PASSAGES_PER_INSERT = 500;
 
 const withIdentity = ({ db, userId }: Library, identity: string) =>

@@ -2,6 +2,7 @@ import type { Brief, Dialogue } from '../../core/agent.ts';
 import type { Context } from '../../core/context.ts';
 import { estimateTokens, tagged } from '../../core/model.ts';
 import { shorten } from '../../core/text.ts';
+import { conversationOf } from '../conversations/index.ts';
 import {
   fitPassages,
   isBackMatter,
@@ -14,6 +15,7 @@ import {
   type SourcePassage,
 } from '../sources/index.ts';
 import { taskOf } from '../tasks/index.ts';
+import { userOf } from '../users/index.ts';
 import { questionAtIssue } from './cues.ts';
 
 const MAX_TOKENS = 5000;
@@ -50,6 +52,14 @@ function passagesAtIssue(material: Material, dialogue: Dialogue): SourcePassage[
 }
 
 export async function brief(ctx: Context, dialogue: Dialogue, room: number): Promise<Brief> {
+  const { background, recalled } = await briefOnSources(ctx, dialogue, room);
+  const { interests } = await userOf(ctx.db, ctx.userId);
+  if (interests.length === 0 || (await conversationOf(ctx)).shared) return { background, recalled };
+  const note = `Where an example helps, take it from what the user is interested in: ${shorten(interests.join(', '), 300)}`;
+  return { background: `${background}\n\n${tagged('note', note)}`, recalled };
+}
+
+async function briefOnSources(ctx: Context, dialogue: Dialogue, room: number): Promise<Brief> {
   const material = await materialOf(ctx);
   const tokens = Math.min(room, MAX_TOKENS);
   const list = (passages: SourcePassage[]) => passages.map(labelled).join('\n\n');

@@ -1,4 +1,5 @@
 import type { Feature } from '../../core/feature.ts';
+import { continueTask, offerContinuation } from './continuing.ts';
 import { feynman } from './feynman.ts';
 import { interpret } from './interpret.ts';
 import { readSource } from './read-source.ts';
@@ -14,6 +15,8 @@ export const sparkFeature: Feature = {
     saveSession,
     anotherIdea,
     writeUp,
+    offerContinuation,
+    continueTask,
     offerSource,
     addSource,
     readSource,

@@ -11,6 +11,7 @@ import {
   asTitle,
   describeTask,
   MAX_MESSAGE_LENGTH,
+  pictureIds,
   request,
   startTask,
   taskOf,
@@ -62,9 +63,13 @@ export function readingNotice(names: string[]): Card {
   return { note: `Reading ${shorten(names.join(', '), 300)} …` };
 }
 
-function workingTitle(refs: SourceRefs): string {
+const sparkInput = sourceRefs.extend({ pictures: pictureIds });
+
+function workingTitle(refs: z.output<typeof sparkInput>): string {
   const [first] = readingsFor(refs);
   if (first) return asTitle(first.name);
+  // A title that trails off is one that the model is asked to replace.
+  if (refs.pictures.length > 0) return asTitle(`${shorten(refs.url, 60).replace(/…$/, '') || 'An image'}…`);
   if (!refs.url) {
     throw new UserError('What shall we work on? Give /spark a link, an arXiv id, a DOI, a file or a topic.');
   }
@@ -80,10 +85,11 @@ export const startSpark = defineOperation({
   description: 'Explain a paper, page or topic while I probe for gaps',
   command: {
     name: 'spark',
+    leads: true,
     text: { name: 'url', description: 'A link, an arXiv id, a DOI or a topic' },
-    file: 'A PDF, text or Markdown file',
+    file: 'A PDF, text or Markdown file, or an image',
   },
-  input: sourceRefs,
+  input: sparkInput,
   startsTask: workingTitle,
 
   async run(outside, refs) {
@@ -91,8 +97,12 @@ export const startSpark = defineOperation({
     const ctx = await startTask(outside, { kind: 'spark', stage: 'feynman', title: workingTitle(refs) });
     for (const { input } of readings) await request(ctx, { operation: 'read_source', input });
     const { words } = separateLinks(refs.url);
-    if (countWords(words) > (readings.length > 0 ? MAX_ASIDE_WORDS : MAX_TOPIC_WORDS)) {
-      await addMessage(ctx, { role: 'user', text: words, awaitsReply: true });
+    const { pictures } = refs;
+    if (
+      pictures.length > 0 ||
+      countWords(words) > (readings.length > 0 ? MAX_ASIDE_WORDS : MAX_TOPIC_WORDS)
+    ) {
+      await addMessage(ctx, { role: 'user', text: words, pictures, awaitsReply: true });
     }
     const task = await taskOf(ctx);
     const card =

@@ -81,7 +81,7 @@ export const requestSave = defineOperation({
     const { message, words } = asked;
     const rest = message.text.replace(findQuote(message.text, words) ?? '', '').trim();
     await setCue(ctx, message, 'save');
-    if (countWords(rest) > 0) await addMessage(ctx, { role: 'user', text: rest });
+    if (countWords(rest) > 0) await addMessage(ctx, { role: 'user', text: rest, origin: message.origin });
     await request(ctx, { operation: 'save_session', input: { writeUp: asked.writeUp } });
     return { result: { saving: true }, endsTurn: true };
   },

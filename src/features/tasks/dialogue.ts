@@ -4,27 +4,35 @@ import { UserError } from '../../core/errors.ts';
 import { defineOperation } from '../../core/operation.ts';
 import { oneLine } from '../../core/text.ts';
 import { turns } from '../../db/schema/tasks.ts';
+import { pictureIds } from './pictures.ts';
 import { taskOf, wakeTask } from './tasks.ts';
 import { addMessage, markAnswered, transcriptOf } from './transcript.ts';
 import { runningTurn, updateTurn } from './turns.ts';
 
 export const MAX_MESSAGE_LENGTH = 100_000;
 
+const messageText = z
+  .string()
+  .trim()
+  .max(MAX_MESSAGE_LENGTH, 'at most 100,000 characters; attach it as a file');
+
 export const sendMessage = defineOperation({
   name: 'send_message',
   description: 'Say something in the task',
   inTask: true,
   input: z.object({
-    text: z.string().trim().min(1).max(MAX_MESSAGE_LENGTH, 'at most 100,000 characters; attach it as a file'),
+    text: messageText,
+    pictures: pictureIds,
     cue: z.string().optional().describe('What the message asks for, such as hint'),
     about: z.int().optional().describe('The place in the transcript of the reply that it is about'),
     reply: z.boolean().default(true).describe('Whether the agent should answer'),
   }),
-  async run(ctx, { text: said, cue, about, reply }) {
+  async run(ctx, { text: said, pictures, cue, about, reply }) {
+    if (!said && pictures.length === 0) throw new UserError('The message is empty.');
     const replies = about ? (await transcriptOf(ctx)).filter(({ role }) => role === 'assistant') : [];
     const older = replies.slice(0, -1).find(({ position }) => position === about);
     const text = older ? `${said}\n> ${oneLine(older.text)}` : said;
-    const position = await addMessage(ctx, { role: 'user', text, cue, awaitsReply: reply });
+    const position = await addMessage(ctx, { role: 'user', text, pictures, cue, awaitsReply: reply });
     return { result: { position } };
   },
 });

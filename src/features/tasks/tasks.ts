@@ -1,8 +1,9 @@
-import { and, desc, eq, like, sql } from 'drizzle-orm';
+import { and, desc, eq, inArray, like, sql } from 'drizzle-orm';
 import { localDate } from '../../core/clock.ts';
 import type { Context, Transaction } from '../../core/context.ts';
 import type { Db } from '../../core/db.ts';
 import { one, UserError } from '../../core/errors.ts';
+import type { Merger } from '../../core/feature.ts';
 import { oneLine, shorten } from '../../core/text.ts';
 import { tasks } from '../../db/schema/tasks.ts';
 import { conversationOf, updateConversation } from '../conversations/index.ts';
@@ -40,22 +41,42 @@ export function listTasks({ db, userId }: Library): Promise<Task[]> {
     .orderBy(desc(tasks.activeAt), desc(tasks.label));
 }
 
+/** The first label with this prefix, such as `codde-20260304-`, that none of these users has. */
+async function nextLabel(db: Db, userIds: string[], prefix: string): Promise<string> {
+  const { last } = one(
+    await db
+      .select({ last: sql<number>`coalesce(max(split_part(${tasks.label}, '-', 3)::int), 0)` })
+      .from(tasks)
+      .where(and(inArray(tasks.userId, userIds), like(tasks.label, `${prefix}%`))),
+  );
+  return prefix + String(last + 1).padStart(3, '0');
+}
+
+/** Where both users have a label, the later task gets the next number of its day. */
+export const relabelTwins: Merger = async ({ db, userId }, fromUserId) => {
+  const both = [userId, fromUserId];
+  const all = await db.select().from(tasks).where(inArray(tasks.userId, both)).orderBy(tasks.createdAt);
+  const taken = new Set<string>();
+  for (const { id, label } of all) {
+    if (taken.has(label)) {
+      await db
+        .update(tasks)
+        .set({ label: await nextLabel(db, both, label.replace(/\d+$/, '')) })
+        .where(eq(tasks.id, id));
+    }
+    taken.add(label);
+  }
+};
+
 /** Makes a task and enters it. Gives the context that acts in it. */
 export async function startTask(
   ctx: Transaction,
   { kind, stage, title }: Pick<Task, 'kind' | 'stage' | 'title'>,
 ): Promise<Transaction & { taskId: string }> {
   const { db, userId, conversationId } = ctx;
-  const timeZone = await timeZoneOf(db, userId);
   const now = ctx.clock.now();
-  const prefix = `codde-${localDate(now, timeZone).replaceAll('-', '')}-`;
-  const { last } = one(
-    await db
-      .select({ last: sql<number>`coalesce(max(split_part(${tasks.label}, '-', 3)::int), 0)` })
-      .from(tasks)
-      .where(and(eq(tasks.userId, userId), like(tasks.label, `${prefix}%`))),
-  );
-  const label = prefix + String(last + 1).padStart(3, '0');
+  const day = localDate(now, await timeZoneOf(db, userId));
+  const label = await nextLabel(db, [userId], `codde-${day.replaceAll('-', '')}-`);
   const values = { userId, conversationId, label, kind, stage, title: asTitle(title), activeAt: now };
   const { id } = one(await db.insert(tasks).values(values).returning({ id: tasks.id }));
   await updateConversation(db, conversationId, { currentTaskId: id });

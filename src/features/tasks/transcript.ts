@@ -1,11 +1,15 @@
 import { and, asc, eq, lt } from 'drizzle-orm';
 import type { Context, Transaction } from '../../core/context.ts';
 import type { Db } from '../../core/db.ts';
+import { one } from '../../core/errors.ts';
 import { messages } from '../../db/schema/tasks.ts';
-import { takePosition, taskOf, wakeTask } from './tasks.ts';
+import { attachPictures } from './pictures.ts';
+import { takePosition, taskOf, updateTask, wakeTask } from './tasks.ts';
 
 export type Message = typeof messages.$inferSelect;
-type NewMessage = Pick<typeof messages.$inferInsert, 'role' | 'text' | 'cue' | 'awaitsReply'>;
+type NewMessage = Pick<typeof messages.$inferInsert, 'role' | 'text' | 'cue' | 'awaitsReply' | 'origin'> & {
+  pictures?: string[];
+};
 
 const unansweredIn = (taskId: string) => and(eq(messages.taskId, taskId), eq(messages.awaitsReply, true));
 
@@ -19,10 +23,17 @@ export async function transcriptOf(ctx: Pick<Context, 'db' | 'userId' | 'taskId'
 }
 
 /** Adds to the transcript, at the end or at a place that was kept free. Gives the place. */
-export async function addMessage(ctx: Transaction, message: NewMessage, at?: number): Promise<number> {
+export async function addMessage(
+  ctx: Transaction,
+  { pictures, ...message }: NewMessage,
+  at?: number,
+): Promise<number> {
   const task = await taskOf(ctx);
   const position = at ?? (await takePosition(ctx, task.id));
-  await ctx.db.insert(messages).values({ ...message, userId: ctx.userId, taskId: task.id, position });
+  const origin = message.role === 'user' ? ctx.origin : undefined;
+  const values = { origin, ...message, userId: ctx.userId, taskId: task.id, position };
+  const { id } = one(await ctx.db.insert(messages).values(values).returning({ id: messages.id }));
+  if (pictures?.length) await attachPictures(ctx, pictures, id);
   if (message.awaitsReply) await wakeTask(ctx, task);
   return position;
 }
@@ -35,6 +46,25 @@ export async function addEvent(ctx: Transaction, text: string): Promise<void> {
 /** Marks a message as having been a request, so that it never counts as something that the user explained. */
 export async function setCue(ctx: Transaction, message: Message, cue: string): Promise<void> {
   await ctx.db.update(messages).set({ cue }).where(eq(messages.id, message.id));
+}
+
+export function messagesFrom(db: Db, origin: string): Promise<Message[]> {
+  return db.select().from(messages).where(eq(messages.origin, origin));
+}
+
+/** Changes what a message says, or with null takes it out. Nothing that came of it is done again or undone. */
+export async function amendMessage(
+  ctx: Transaction,
+  { id, position }: Message,
+  text: string | null,
+): Promise<void> {
+  const isIt = eq(messages.id, id);
+  await (text === null
+    ? ctx.db.delete(messages).where(isIt)
+    : ctx.db.update(messages).set({ text }).where(isIt));
+  // The summary holds the old words, and is written anew when it is next needed.
+  const task = await taskOf(ctx);
+  if (position <= task.summaryUpTo) await updateTask(ctx, task.id, { summary: null, summaryUpTo: 0 });
 }
 
 /** Marks the messages that wait for a reply, up to a place or all, as waiting no more. Says whether there were any. */

@@ -2,9 +2,12 @@ import { and, type Column, count, desc, eq, like, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { localDate } from '../../core/clock.ts';
 import type { Context } from '../../core/context.ts';
-import type { Feature } from '../../core/feature.ts';
+import type { DashboardSection, Feature } from '../../core/feature.ts';
 import { defineOperation } from '../../core/operation.ts';
 import { escapeMarkdown, plural } from '../../core/text.ts';
+import { concepts } from '../../db/schema/concepts.ts';
+import { sources } from '../../db/schema/sources.ts';
+import { tasks } from '../../db/schema/tasks.ts';
 import { modelCalls } from '../../db/schema/usage.ts';
 import { timeZoneOf } from '../users/index.ts';
 import { dollars, meterFor, totalCost } from './meter.ts';
@@ -61,4 +64,16 @@ const showUsage = defineOperation({
   },
 });
 
-export const usageFeature: Feature = { operations: [showUsage] };
+const figures: DashboardSection = async (ctx) => {
+  const { db, userId } = ctx;
+  const today = await usageIn(ctx, localDate(ctx.clock.now(), await timeZoneOf(db, userId)));
+  const counts = [
+    plural(await db.$count(concepts, eq(concepts.userId, userId)), 'concept'),
+    plural(await db.$count(sources, eq(sources.userId, userId)), 'source'),
+    plural(await db.$count(tasks, eq(tasks.userId, userId)), 'task'),
+  ];
+  const spent = `${dollars(today.costUsd)} of ${dollars(ctx.config.CODDE_DAILY_BUDGET_USD)} spent today`;
+  return { title: 'Figures', body: `${counts.join(' · ')}\n${ctx.hasModel ? spent : 'No model is set up.'}` };
+};
+
+export const usageFeature: Feature = { operations: [showUsage], dashboard: figures };

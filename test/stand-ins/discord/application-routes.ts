@@ -1,5 +1,5 @@
 import { contentsFrom, publish, requireUnarchived, revise, unpublish } from './messages.ts';
-import { channelPayload, memberPayload, messagePayload, userPayload } from './payloads.ts';
+import { channelPayload, guildPayload, memberPayload, messagePayload, userPayload } from './payloads.ts';
 import { checkCommands, checkModal, demand } from './rules.ts';
 import { FLAGS, Refusal, type World } from './world.ts';
 
@@ -9,7 +9,20 @@ const TOKEN_LIFE_MS = 15 * 60_000;
 const CALLBACK = { message: 4, defer: 5, deferUpdate: 6, modal: 9 };
 const COMMAND_ANSWER = 20;
 
+const MESSAGE_CONTENT_LIMITED = 1 << 19;
+const EVERY_PERMISSION = (1n << 51n) - 1n;
+const ADMINISTRATOR = 1n << 3n;
+
+/** More that can be set on `discord.options`. */
+export interface InstallOptions {
+  /** The bot's permissions in the server as a whole. `null` if it has not been invited. */
+  permissions?: bigint | null;
+  interactionsEndpoint?: string;
+}
+
 export function applicationRoutes(world: World) {
+  const install: InstallOptions = world.options;
+
   function findUser(id) {
     const user = id === '@me' ? world.bot : world.users.get(id);
     if (!user) throw new Refusal(404, 10013, 'Unknown User');
@@ -49,7 +62,20 @@ export function applicationRoutes(world: World) {
         ? { id: world.guildId, owner_user_id: world.owner.id, members: [] }
         : null;
       const owner = team ? { id: team.id, username: `team${team.id}` } : userPayload(world.owner);
-      return { id: world.applicationId, name: world.bot.name, owner, team };
+      return {
+        id: world.applicationId,
+        name: world.bot.name,
+        owner,
+        team,
+        flags: world.options.messageContent ? MESSAGE_CONTENT_LIMITED : 0,
+        interactions_endpoint_url: install.interactionsEndpoint ?? null,
+      };
+    },
+
+    'GET /users/@me/guilds': () => {
+      const { permissions = EVERY_PERMISSION & ~ADMINISTRATOR } = install;
+      const { id, name } = guildPayload(world);
+      return permissions === null ? [] : [{ id, name, owner: false, permissions: String(permissions) }];
     },
 
     'PUT /applications/:application/commands': ({ params, body }) => {

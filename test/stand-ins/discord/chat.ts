@@ -1,4 +1,4 @@
-import { publish, unarchive, unpublish, viewOf } from './messages.ts';
+import { publish, revise, unarchive, unpublish, viewOf } from './messages.ts';
 import { channelPayload, guildOf, memberPayload } from './payloads.ts';
 import { CHANNEL, FLAGS, isThread, type World } from './world.ts';
 
@@ -17,6 +17,8 @@ interface SendOptions {
   /** Starts the text with a mention of the bot. */
   mention?: boolean;
   forward?: MessageRef;
+  /** A voice message, which has no text. */
+  voice?: Upload;
   /** An earlier time. Send such messages oldest first. */
   at?: number;
 }
@@ -60,8 +62,8 @@ export function openChat(world: World, interactor, channel, user) {
     id: channel.id as string,
     /** What the adapter calls this place. */
     place: isThread(channel)
-      ? { id: channel.id, kind: 'thread' as const, parentId: channel.parent.id }
-      : { id: channel.id, kind: isDirect ? ('direct' as const) : ('channel' as const) },
+      ? { id: channel.id, kind: 'thread' as const, shared: true, parentId: channel.parent.id }
+      : { id: channel.id, kind: isDirect ? ('direct' as const) : ('channel' as const), shared: !isDirect },
     name: (): string => channel.name,
     isPrivate: channel.type === CHANNEL.privateThread,
     isArchived: () => Boolean(channel.archived),
@@ -84,7 +86,7 @@ export function openChat(world: World, interactor, channel, user) {
         .map((thread) => openChat(world, interactor, thread, user)),
 
     /** As in Discord's app, more than 2,000 characters go as message.txt. */
-    send(text: string, { files = [], replyTo, mention, forward, at }: SendOptions = {}) {
+    send(text: string, { files = [], replyTo, mention, forward, voice, at }: SendOptions = {}) {
       if (!canEnter(channel)) throw new Error(`${user.name} is not in this private thread`);
       unarchive(world, channel);
       const pasted = [...text].length > 2000;
@@ -92,6 +94,7 @@ export function openChat(world: World, interactor, channel, user) {
       const message = publish(world, channel, user, {
         content: `${mention ? `<@${world.bot.id}> ` : ''}${pasted ? '' : text}`.trim(),
         files: [...files, ...(pasted ? [{ name: 'message.txt', content: text }] : [])].map(world.addFile),
+        ...(voice && { files: [world.addFile(voice)], flags: FLAGS.voice }),
         ...(replyTo && { type: 19, replyTo: find(replyTo).id }),
         ...(forward && { forwarded: find(forward, everywhere()) }),
         ...(at && { at }),
@@ -128,6 +131,10 @@ export function openChat(world: World, interactor, channel, user) {
     react: (message: MessageRef, emoji = '✅') => dispatchReaction('MESSAGE_REACTION_ADD', message, emoji),
     unreact: (message: MessageRef, emoji = '✅') =>
       dispatchReaction('MESSAGE_REACTION_REMOVE', message, emoji),
+    edit(message: MessageRef, content: string) {
+      revise(find(message), { content, editedAt: Date.now() });
+      world.dispatch('MESSAGE_UPDATE', find(message));
+    },
     deleteMessage: (message: MessageRef) => unpublish(world, find(message)),
 
     archive({ locked = false } = {}) {

@@ -39,7 +39,9 @@ export function startGateway(world: World, server) {
   /** A session without a socket keeps its packets for a resume. */
   function emit(session, type: string, event) {
     const readsContent = Boolean(session.intents & INTENT.messageContent);
-    const data = type === 'MESSAGE_CREATE' ? liveMessagePayload(world, event, readsContent) : event;
+    const data = /^MESSAGE_(CREATE|UPDATE)$/.test(type)
+      ? liveMessagePayload(world, event, readsContent)
+      : event;
     const intent = intentFor(type, data);
     if (intent && !(session.intents & intent)) return;
     const packet = { op: OP.dispatch, t: type, s: session.packets.length + 1, d: data };

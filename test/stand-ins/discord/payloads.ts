@@ -91,7 +91,7 @@ export function messagePayload(world: World, message, readsContent = world.optio
     mention_roles: [],
     mention_everyone: false,
     timestamp: new Date(message.at).toISOString(),
-    edited_timestamp: null,
+    edited_timestamp: message.editedAt ? new Date(message.editedAt).toISOString() : null,
     pinned: false,
     tts: false,
     ...(webhookId && { webhook_id: webhookId }),

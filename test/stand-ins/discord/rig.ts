@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import type { TestContext } from 'vitest';
-import { connectDiscord, createDiscordSurface } from '../../../src/bot/discord/index.ts';
-import type { Incoming, Intake } from '../../../src/bot/platform.ts';
+import { adapter } from '../../../src/bot/discord/index.ts';
+import type { Amendment, Incoming, Intake } from '../../../src/bot/platform.ts';
 import { parseConfig } from '../../../src/core/config.ts';
 import { type DiscordOptions, startDiscord } from './index.ts';
 
@@ -31,7 +31,11 @@ function createRecordingIntake() {
       if (event.cursor) cursors.set(event.place.id, { place: event.place, cursor: event.cursor });
     },
     openForm: (async () => ({ refusal: { body: 'No form.' } })) as Intake['openForm'],
-    setDefaultOwner(id) {
+    amendments: [] as Amendment[],
+    amend: async (amendment) => void intake.amendments.push(amendment),
+    dashboard: async () => [],
+    offerPairing: async () => null,
+    async setDefaultOwner(id) {
       intake.ownerIds = [id];
     },
     owners: () => intake.ownerIds,
@@ -61,9 +65,9 @@ export async function startRig({ expect, onTestFinished }: TestContext, options:
     dm: discord.dm(),
     intake,
     logs,
-    surface: createDiscordSurface({ config, log }),
+    surface: adapter.createSurface({ config, log }),
     async connect(env = {}) {
-      const connection = await connectDiscord({
+      const connection = await adapter.connect({
         config: parseConfig({ ...discord.env, ...env }),
         log,
         intake,

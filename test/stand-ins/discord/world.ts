@@ -1,6 +1,6 @@
 const EPOCH = 1_420_070_400_000n;
 
-export const FLAGS = { suppressEmbeds: 1 << 2, ephemeral: 1 << 6, loading: 1 << 7 };
+export const FLAGS = { suppressEmbeds: 1 << 2, ephemeral: 1 << 6, loading: 1 << 7, voice: 1 << 13 };
 export const CHANNEL = {
   text: 0,
   dm: 1,

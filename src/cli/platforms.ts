@@ -1,0 +1,22 @@
+import type { Adapter } from '../bot/platform.ts';
+import type { Config } from '../core/config.ts';
+
+export interface Platform {
+  name: string;
+  isConfigured(config: Config): boolean;
+  /** Their clients are slow to load, so only those that are needed are. */
+  load(): Promise<{ adapter: Adapter }>;
+}
+
+export const platforms: Platform[] = [
+  {
+    name: 'Discord',
+    isConfigured: (config) => Boolean(config.DISCORD_TOKEN),
+    load: () => import('../bot/discord/index.ts'),
+  },
+  {
+    name: 'Slack',
+    isConfigured: (config) => Boolean(config.SLACK_BOT_TOKEN ?? config.SLACK_APP_TOKEN),
+    load: () => import('../bot/slack/index.ts'),
+  },
+];
