@@ -5,13 +5,13 @@ import type { Config } from '../../core/config.ts';
 import { messageOf, UnreachableError, UserError } from '../../core/errors.ts';
 import type { Log } from '../../core/log.ts';
 import { oneLine } from '../../core/text.ts';
+import { createLanes } from '../lanes.ts';
 import type { Connection, Intake } from '../platform.ts';
-import { createRest } from './api.ts';
+import { createRest, isRefusal } from './api.ts';
 import { readApplication, registerCommands } from './application.ts';
 import type { Context } from './context.ts';
 import { createPacketHandler } from './events.ts';
 import { BAD_TOKEN, createGateway } from './gateway.ts';
-import { createLanes } from './lanes.ts';
 import { channelSchema } from './payloads.ts';
 
 const DRAIN_TIMEOUT_MS = 3000;
@@ -25,7 +25,7 @@ export async function connectDiscord(options: {
   const { config, log, intake } = options;
   const rest = createRest(config);
   const gateway = createGateway(config, log);
-  const lanes = createLanes(log);
+  const lanes = createLanes(log, 'Discord', isRefusal);
 
   async function close(): Promise<void> {
     await gateway.close();

@@ -1,7 +1,7 @@
 import type { REST } from 'discord.js';
 import type { Log } from '../../core/log.ts';
+import type { Lanes } from '../lanes.ts';
 import type { Intake } from '../platform.ts';
-import type { Lanes } from './lanes.ts';
 import type { Channel } from './payloads.ts';
 
 /** What the handlers of incoming events share. */

@@ -1,8 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../core/errors.ts';
-import type { Log } from '../../core/log.ts';
-import { isRefusal } from './api.ts';
+import { messageOf } from '../core/errors.ts';
+import type { Log } from '../core/log.ts';
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 5000;
@@ -10,7 +9,7 @@ const LONGEST_PAUSE_MS = 5000;
 export type Lanes = ReturnType<typeof createLanes>;
 
 /** Work in one lane runs in order, and lanes run side by side. A place is a lane. */
-export function createLanes(log: Log) {
+export function createLanes(log: Log, platform: string, isRefusal: (error: unknown) => boolean) {
   const closing = new AbortController();
   const { signal } = closing;
   setMaxListeners(0, signal);
@@ -22,7 +21,8 @@ export function createLanes(log: Log) {
       const tail: Promise<void> = (tails.get(lane) ?? Promise.resolve())
         .then(() => (signal.aborted ? undefined : work()))
         .catch((error) => {
-          if (!signal.aborted) log.warn({ lane, reason: messageOf(error) }, 'Skipped an event from Discord');
+          if (!signal.aborted)
+            log.warn({ lane, reason: messageOf(error) }, `Skipped an event from ${platform}`);
         })
         .finally(() => {
           if (tails.get(lane) === tail) tails.delete(lane);
@@ -31,7 +31,7 @@ export function createLanes(log: Log) {
       return tail;
     },
 
-    /** Repeats the call, and so holds its lane, until it succeeds, Discord refuses it or the lanes close. */
+    /** Repeats the call, and so holds its lane, until it succeeds, the platform refuses it or the lanes close. */
     async persist<Result>(what: string, call: () => Promise<Result>): Promise<Result> {
       for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
         signal.throwIfAborted();
