@@ -195,3 +195,21 @@ test.each([
   await ask();
   expect((metered[0].ceilingUsd / server.requests[0].maxTokens) * 1e6).toBeCloseTo(dollarsPerMillion, 1);
 });
+
+test('the model list says which models can see', async () => {
+  const { models } = await startClient({
+    list: (response) => response.writeHead(200, { 'content-type': 'application/json' }).end(read(LIST)),
+  });
+  expect([await models.canSee(1), await models.canSee(2), await models.canSee(3)]).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});
+
+test('openrouter/transcription.json gives its words and cost', async () => {
+  const { server, models, metered } = await startClient();
+  server.hear({ raw: read('openrouter/transcription.json') });
+  expect(await models.transcribe({ name: 'voice.ogg', bytes: Buffer.from('OggS\0') })).toMatch(/^Ruby .+\.$/);
+  expect(metered[0].usage).toMatchObject({ inputTokens: 37, outputTokens: 12, costUsd: 0.00010625 });
+});

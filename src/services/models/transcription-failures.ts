@@ -35,5 +35,8 @@ export function diagnoseTranscription(cause: unknown, server: Server, id: string
     const fix = 'record it again, or set TRANSCRIPTION_MODEL to another model';
     return final('refused', `${server.label} could not use the recording${quoteOf(cause, server)}; ${fix}`);
   }
-  return failure;
+  if (cause.status === undefined || cause.status < 500) return failure;
+  // A local server may say only 500 when it lacks the model, or a decoder for the format.
+  const fix = server.openRouter ? 'try again shortly' : 'check TRANSCRIPTION_MODEL and the server’s log';
+  return { ...failure, error: new ModelError('unavailable', `${failure.error.message}; ${fix}`) };
 }

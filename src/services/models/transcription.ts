@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Config } from '../../core/config.ts';
 import type { Log } from '../../core/log.ts';
 import { type Meter, ModelError, type Recording, type Usage } from '../../core/model.ts';
-import { storable } from '../../core/text.ts';
+import { oneLine, storable } from '../../core/text.ts';
 import { formatOf } from '../media/index.ts';
 import { NO_USAGE } from './cost.ts';
 import { BrokenReply } from './failures.ts';
@@ -18,7 +18,9 @@ const MAX_BYTES = 25 * 2 ** 20;
 /** A cent a minute at 16 kbit/s: dearer than Whisper anywhere, and denser than chat apps record. */
 const CAUTIOUS = { usdPerSecond: 0.01 / 60, bytesPerSecond: 2000 };
 /** What whisper.cpp writes where nothing was said. */
-const SILENCE = /\[\s*(BLANK_AUDIO|silence)\s*\]/gi;
+const SILENCE_MARK = /\[\s*(BLANK_AUDIO|silence)\s*\]/gi;
+/** Whisper's answer to a silent recording is a bare "you", or dots. */
+const NO_WORDS = /^(you|[\p{P} ]*)$/iu;
 
 const count = z.number().nonnegative().optional().catch(undefined);
 const answerSchema = z.object({
@@ -74,7 +76,7 @@ export function openTranscriber(options: { config: Config; log: Log; timing?: Pa
   async function transcribe(meter: Meter, recording: Recording, signal: AbortSignal): Promise<string> {
     const { name, blob } = fileOf(recording);
     const model =
-      workingModel ?? (await unlessAborted(defaultSpeechModel(server, timing.listWaitMs), signal));
+      workingModel ?? (await unlessAborted(defaultSpeechModel(server, timing.listTimeoutMs), signal));
     const form = new FormData();
     form.set('model', model);
     form.set('response_format', 'json');
@@ -99,7 +101,7 @@ export function openTranscriber(options: { config: Config; log: Log; timing?: Pa
       );
       if (answer) {
         workingModel = model;
-        return storable(answer.text).replace(SILENCE, '').replace(/\s+/g, ' ').trim();
+        return wordsOf(answer.text);
       }
 
       signal.throwIfAborted();
@@ -137,6 +139,11 @@ function fileOf({ name, bytes }: Recording): { name: string; blob: Blob } {
     name: `recording.${extension}`,
     blob: new Blob([Buffer.from(bytes)], { type: known?.mediaType ?? '' }),
   };
+}
+
+function wordsOf(text: string): string {
+  const words = oneLine(storable(text).replace(SILENCE_MARK, ''));
+  return NO_WORDS.test(words) ? '' : words;
 }
 
 function usageOf(answer: Answer | undefined, longestSeconds: number, usdPerSecond: number): Usage {
