@@ -87,6 +87,7 @@ test('what was sent while the bot was down is answered once, and old messages st
   }
   await away.run('tasks');
   expect(away.chat.botMessages().map(({ text }) => text.split('\n')[0])).toEqual([
+    'Welcome to codde',
     'Kalman filters',
     QUESTION,
     'Your tasks',

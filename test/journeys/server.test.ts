@@ -7,10 +7,10 @@ import { useBot } from './rig/use-bot.ts';
 
 const bot = useBot({ env: { CODDE_ALLOWED_USERS: 'discord:role:77' } });
 
-const member = (name: string) => bot.discord.addUser(name, { roles: ['77'] });
+const member = () => bot.regular('discord', { roles: ['77'] });
 
 async function inAThread(url = bot.paperUrl) {
-  const user = member('ada');
+  const user = member();
   const channel = bot.discord.addChannel().as(user);
   const [pointer] = await personIn(bot, channel).run('spark', { url });
   return { user, channel, pointer, me: personIn(bot, channel.threads()[0]) };
@@ -47,7 +47,7 @@ describe('in a server', () => {
   });
 
   test('✅ on the message that the thread grew from saves', async () => {
-    const channel = personIn(bot, bot.discord.addChannel().as(member('ben')));
+    const channel = personIn(bot, bot.discord.addChannel().as(member()));
     await channel.say(bot.paperUrl, { mention: true });
     const me = personIn(bot, channel.chat.threads()[0]);
     await me.say(EXPLAINS.right);
@@ -56,7 +56,7 @@ describe('in a server', () => {
   });
 
   test('talk that is not for the bot is left alone', async () => {
-    const channel = personIn(bot, bot.discord.addChannel().as(member('cy')));
+    const channel = personIn(bot, bot.discord.addChannel().as(member()));
     channel.chat.send(bot.paperUrl);
     channel.chat.react(channel.chat.send('Lunch, anyone?'));
     expect(await channel.run('tasks')).toMatchObject([
@@ -120,7 +120,7 @@ describe('access', () => {
   });
 
   test('another user’s words, ✅ and clicks do nothing to a task, and their library is their own', async () => {
-    const [dee, eve] = [member('dee'), member('eve')];
+    const [dee, eve] = [member(), member()];
     const channel = bot.discord.addChannel().as(dee);
     channel.deny('CreatePrivateThreads');
     await personIn(bot, channel).run('spark', { url: bot.paperUrl });

@@ -12,7 +12,7 @@ export function useBot(options: BotOptions = {}): Bot {
     onTestFailed(() => console.error(bot.log().slice(-3000)));
   });
   afterEach(() =>
-    expect([...bot.discord.violations.splice(0), ...bot.model.violations.splice(0)]).toEqual([]),
+    expect([bot.discord, bot.slack, bot.model].flatMap(({ violations }) => violations.splice(0))).toEqual([]),
   );
   afterAll(() => bot.close());
   return bot;
