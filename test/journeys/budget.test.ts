@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { EXPLAINS, QUESTION } from './rig/paper.ts';
 import { textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot({ env: { CODDE_DAILY_BUDGET_USD: '1', CODDE_TOTAL_DAILY_BUDGET_USD: '3' } });
+const bot = sharedBot({ env: { CODDE_DAILY_BUDGET_USD: '1', CODDE_TOTAL_DAILY_BUDGET_USD: '3' } });
 
 async function spending(costUsd: number) {
   const me = bot.meet();

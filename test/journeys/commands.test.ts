@@ -5,10 +5,10 @@ import { emptyHome, testInstall } from '../database.ts';
 import { EXPLAINS, PAPER, SAYS, TITLE } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
 import { codde, coddeJson } from './rig/program.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
 describe('beside a running bot', () => {
-  const bot = useBot({ env: { CODDE_ALLOWED_USERS: '' } });
+  const bot = sharedBot({ env: { CODDE_ALLOWED_USERS: '' } });
 
   test('the terminal and the owner’s account share one library, which a backup carries elsewhere', async () => {
     const saved = await coddeJson(

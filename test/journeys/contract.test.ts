@@ -5,11 +5,11 @@ import { RECORDING, SLIDES, WHITEBOARD } from './rig/media.ts';
 import { EXPLAINS, QUESTION, SAYS, TITLE } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
 import { inDiscord, inSlack, terminalBeside } from './rig/seats.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
 // What every adapter has to do, through its real client.
 
-const bot = useBot({ slack: {} });
+const bot = sharedBot({ slack: {} });
 const terminal = terminalBeside(bot);
 afterAll(terminal.leave);
 

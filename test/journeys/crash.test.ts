@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { pause } from '../stand-ins/model.ts';
 import { EXPLAINS, QUESTION } from './rig/paper.ts';
 import { type Person, personIn, textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot();
+const bot = sharedBot();
 
 /** The promise to users, counted from reconnecting. */
 const RECOVERY_MS = 20_000;

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import type { Fault } from '../stand-ins/discord/faults.ts';
 import { pause } from '../stand-ins/model.ts';
 import { textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot();
+const bot = sharedBot();
 
 /** Numbered, so that anything lost, doubled or out of order shows. */
 const sentences = (length: number) =>

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { pause } from '../stand-ins/model.ts';
 import { EXPLAINS, QUESTION, SAYS } from './rig/paper.ts';
 import { textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot();
+const bot = sharedBot();
 
 async function reader() {
   const me = bot.meet();

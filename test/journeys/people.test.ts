@@ -6,9 +6,9 @@ import { accounts } from '../../src/db/schema/users.ts';
 import { pause } from '../stand-ins/model.ts';
 import { EXPLAINS, QUESTION } from './rig/paper.ts';
 import { type Person, personIn, textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot({ slack: {}, env: { CODDE_ALLOWED_USERS: 'discord:*' } });
+const bot = sharedBot({ slack: {}, env: { CODDE_ALLOWED_USERS: 'discord:*' } });
 
 const CODE = /\b[A-Z\d]{4}-[A-Z\d]{4}\b/;
 const codeFor = async (me: Person) => CODE.exec(textOf(await me.run('link')))[0];

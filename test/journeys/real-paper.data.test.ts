@@ -4,9 +4,9 @@ import { QUESTION } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
 import { codde, coddeJson } from './rig/program.ts';
 import { EXCHANGES, readS2orc, S2ORC_TITLE } from './rig/s2orc.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot();
+const bot = sharedBot();
 
 test('a real paper goes from /spark to a concept in Discord, which outlasts a restart', async () => {
   const url = bot.web.route('/2020.acl-main.447.pdf', readS2orc());

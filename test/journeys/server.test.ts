@@ -3,9 +3,9 @@ import { pause } from '../stand-ins/model.ts';
 import { makePdf } from '../stand-ins/pdf.ts';
 import { EXPLAINS, QUESTION, SAYS, TITLE } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot({ env: { CODDE_ALLOWED_USERS: 'discord:role:77' } });
+const bot = sharedBot({ env: { CODDE_ALLOWED_USERS: 'discord:role:77' } });
 
 const member = () => bot.regular('discord', { roles: ['77'] });
 

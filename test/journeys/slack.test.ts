@@ -3,9 +3,9 @@ import { pause } from '../stand-ins/model.ts';
 import { WHITEBOARD } from './rig/media.ts';
 import { EXPLAINS, QUESTION, TITLE } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot({ slack: {}, model: { sees: false } });
+const bot = sharedBot({ slack: {}, model: { sees: false } });
 
 async function withATask() {
   const user = bot.regular('slack');

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { QUESTION, tutor } from './rig/paper.ts';
 import { textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
 const NOTES = 'The user began with the zebra claim.';
 
-const bot = useBot({
+const bot = sharedBot({
   model: {
     as: 'llama.cpp',
     contextTokens: 4096,

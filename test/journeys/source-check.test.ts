@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { pause } from '../stand-ins/model.ts';
 import { EXPLAINS, PAPER, SAYS, TITLE, tutor } from './rig/paper.ts';
 import { type Person, textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot();
+const bot = sharedBot();
 
 async function having(...explained: string[]) {
   const me = bot.meet();

@@ -3,9 +3,9 @@ import { makePdf } from '../stand-ins/pdf.ts';
 import { articlePage } from '../stand-ins/web.ts';
 import { EXPLAINS, PAPER, QUESTION, TITLE } from './rig/paper.ts';
 import { textOf } from './rig/person.ts';
-import { useBot } from './rig/use-bot.ts';
+import { sharedBot } from './rig/shared-bot.ts';
 
-const bot = useBot();
+const bot = sharedBot();
 
 const ABOUT_MOSS =
   'Moss dries out completely and wakes within minutes of rain, because sugars turn its cells to glass and hold every membrane in place. ';

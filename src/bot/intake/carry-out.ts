@@ -45,7 +45,10 @@ export function tell(tx: Transaction, { ctx }: Visit, event: Incoming, card: Car
 }
 
 /** Takes a used button off its card. A click on one that is gone has the message catch up with the card. */
-async function useButton(tx: Transaction, { delivery, button }: NonNullable<Plan['clicked']>): Promise<void> {
+async function spendButton(
+  tx: Transaction,
+  { delivery, button }: NonNullable<Plan['clicked']>,
+): Promise<void> {
   if (button && !button.once) return;
   const buttons = delivery.card.buttons?.filter(({ once }) => !button || once !== button.once);
   const card = { ...delivery.card, buttons };
@@ -115,7 +118,7 @@ export async function carryOut(tx: Transaction, errand: Errand): Promise<Deliver
     added.push(await tell(tx, visit, event, failureCard(problem, tx.log)));
   for (const upload of plan.uploads ?? []) await storeUpload(tx, upload);
   for (const picture of plan.pictures ?? []) await storePicture(tx, picture);
-  if (plan.clicked) await useButton(tx, plan.clicked);
+  if (plan.clicked) await spendButton(tx, plan.clicked);
   if (operations[0] && !operations[0].startsTask) await turnTo(tx, errand, operations[0]);
   for (const words of plan.heard ?? []) await addDelivery(tx, { body: `🎤 I heard:\n${blockQuote(words)}` });
   for (const intent of plan.intents) added.push(await perform(tx, errand, intent));

@@ -3,7 +3,7 @@ import { type Bot, type BotOptions, startBot } from './bot.ts';
 import { tutor } from './paper.ts';
 
 /** One bot for a whole file. Tests keep apart by meeting new people. */
-export function useBot(options: BotOptions = {}): Bot {
+export function sharedBot(options: BotOptions = {}): Bot {
   const bot = {} as Bot;
   beforeAll(async () => void Object.assign(bot, await startBot(options)));
   beforeEach(({ onTestFailed }) => {
