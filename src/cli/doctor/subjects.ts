@@ -31,6 +31,8 @@ export const model: Subject = {
 
 export const chats = platforms.map((platform) => ({
   ...platform,
+  name: platform.name.toLowerCase(),
+  label: platform.name,
   settings: new RegExp(`^${platform.name}_`, 'i'),
 }));
 

@@ -35,9 +35,7 @@ async function walkThrough(part: Part, guide: FullGuide, store: Store): Promise<
   } else if (part !== modelPart && !(await confirm(`Set up ${part.label}?`))) return state;
 
   const { setUp } = await part.loadSetUp();
-  if (!(await setUp(guide))) {
-    return state === 'not set up' && part.isConfigured(guide.config()) ? 'needs attention' : state;
-  }
+  if (!(await setUp(guide))) return state;
   while (!(await check())) {
     if (!(await confirm('Once that is mended: check again?'))) return 'needs attention';
   }

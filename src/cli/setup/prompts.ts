@@ -35,6 +35,7 @@ export function openPrompts(input: Input, output: Output, stopping: AbortSignal)
     if (line || wake || !isInteractive) lines.push(line.trim());
     echoes = false;
     wake?.();
+    wake = undefined;
   });
   reader.on('close', () => {
     hasEnded = true;
