@@ -44,6 +44,8 @@ export function openChat(world: World, interactor, channel, user, threadTs?: str
     root: () => viewOf(world, find({ id: idOf(threadTs) })),
     /** A thread goes by the text of its root. */
     name: (): string => (threadTs ? chat.root().text : channel.name),
+    /** The line under a thread that says what the bot is doing. */
+    status: (): string => find({ id: idOf(threadTs) }).status ?? '',
     as: (other) => openChat(world, interactor, channel, other, threadTs),
 
     messages: () => visible().map((message) => viewOf(world, message)),

@@ -12,6 +12,7 @@ export const KINDS = {
   edit: ['chat.update', 'chat.appendStream', 'chat.stopStream'],
   remove: ['chat.delete'],
   history: ['conversations.history', 'conversations.replies'],
+  typing: ['assistant.threads.setStatus'],
   answer: ['chat.postEphemeral', 'response'],
   download: ['files-pri'],
   upload: ['upload'],

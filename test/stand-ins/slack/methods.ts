@@ -9,6 +9,7 @@ export const DEADLINE_MS = 3000;
 /** The scope that each method needs, and how many calls of it a workspace may make in a minute. */
 export const RULES: Record<string, [scope: string | null, perMinute: number]> = {
   'apps.connections.open': [null, 100],
+  'assistant.threads.setStatus': ['chat:write', 600],
   'auth.test': [null, 300],
   'chat.postMessage': ['chat:write', 300],
   'chat.postEphemeral': ['chat:write', 100],
@@ -71,6 +72,13 @@ export function createMethods(world: World, tickets: Set<string>) {
       const ticket = randomUUID();
       tickets.add(ticket);
       return { url: `${world.url.replace('http', 'ws')}/link/${ticket}` };
+    },
+
+    'assistant.threads.setStatus'({ channel_id, thread_ts, status }) {
+      demand(thread_ts && status !== undefined, 'invalid_arguments', 'a status needs a thread and a text');
+      const root = world.channelFor(channel_id).messages.find(({ ts }) => ts === thread_ts);
+      if (!root) throw new Refusal('invalid_thread_ts');
+      root.status = status;
     },
 
     'users.info'({ user }) {
