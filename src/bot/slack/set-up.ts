@@ -10,7 +10,7 @@ export async function setUp(guide: Guide): Promise<boolean> {
 
 https://api.slack.com/apps?${query}
 
-   Or choose Create New App, From a manifest, and paste ${fileURLToPath(MANIFEST_FILE)}
+   Or choose Create New App, From a manifest, and paste the text of ${fileURLToPath(MANIFEST_FILE)}
 2. Under Install App, install it in your workspace and copy the Bot User OAuth Token.`);
   if (!(await guide.obtain('SLACK_BOT_TOKEN', 'Bot token, xoxb-…', examineBotToken))) return false;
 

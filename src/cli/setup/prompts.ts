@@ -42,6 +42,8 @@ export function openPrompts(input: Input, output: Output, stopping: AbortSignal)
     wake?.();
   });
   reader.on('SIGINT', leave);
+  // After Ctrl-Z and `fg`, readline leaves the input paused.
+  reader.on('SIGCONT', () => reader.resume());
   stopping.addEventListener('abort', leave);
   if (stopping.aborted) leave();
 

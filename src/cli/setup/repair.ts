@@ -4,6 +4,8 @@ import type { Store } from './store.ts';
 
 /** Offers to mend each invalid setting, since codde does not start with one. */
 export async function repairSettings(guide: FullGuide, store: Store): Promise<void> {
+  const { near, home } = store.sources();
+  for (const problem of new Set([near.problem, home.problem])) if (problem) guide.say(`\n✗ ${problem}`);
   for (const { setting, message } of store.read().problems) {
     guide.say(`\n✗ ${message} It is set in ${originOf(store.sources(), setting)}.`);
     // An address may hold a password.

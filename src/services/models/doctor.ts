@@ -27,7 +27,10 @@ const count = (tokens: number) => `${tokens.toLocaleString('en')} tokens`;
 
 /** The model that each tier would really ask for. */
 async function choose(server: Server, config: Config, list: ListedModel[]): Promise<Choice[]> {
-  const catalogue = createCatalogue(server, config, defaultTiming(server.openRouter), createLog('silent'));
+  const timing = defaultTiming(server.openRouter);
+  // A turn goes on without a slow list. Here that would blame a model that is there.
+  const patient = { ...timing, listWaitMs: timing.listTimeoutMs };
+  const catalogue = createCatalogue(server, config, patient, createLog('silent'));
   // llama.cpp answers with its one model, whatever name it is asked for.
   const takesAnyName =
     !server.openRouter &&
