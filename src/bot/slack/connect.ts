@@ -15,7 +15,7 @@ import { clickSchema, commandSchema, submissionSchema } from './payloads.ts';
 import { createPeople } from './people.ts';
 import { Recent } from './recent.ts';
 import { createSocket, type Listener } from './socket.ts';
-import { TOKENS } from './transport.ts';
+import { TOKENS, tokenOf } from './transport.ts';
 import { createWriter } from './writer.ts';
 
 const bodySchema = z.object({
@@ -33,6 +33,7 @@ export async function connectSlack(options: {
 }): Promise<Connection> {
   const { config, log, intake } = options;
   const api = apiFor(config);
+  const appToken = tokenOf(config, 'SLACK_APP_TOKEN');
   const identity = await api.identify().catch((error) => {
     throw explain(error, config, 'SLACK_BOT_TOKEN');
   });
@@ -47,7 +48,7 @@ export async function connectSlack(options: {
     botId: identity.user_id,
   };
   const inbox = createInbox(context);
-  const socket = createSocket(config, log, createListener(context, inbox));
+  const socket = createSocket(config, appToken, log, createListener(context, inbox));
 
   async function close(): Promise<void> {
     await socket.close();

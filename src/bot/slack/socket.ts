@@ -1,18 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { App, SocketModeReceiver } from '@slack/bolt';
+import { SocketModeReceiver } from '@slack/bolt';
 import type { Config } from '../../core/config.ts';
 import type { Log } from '../../core/log.ts';
 import { BAD_TOKEN, hasCode, reasonOf } from './failures.ts';
-import { clientOptions, silence, TOKENS, tokenOf } from './transport.ts';
+import { clientOptions, silence, TOKENS } from './transport.ts';
 
 const CONNECT_TIMEOUT_MS = 30_000;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 30_000;
 
+type Client = SocketModeReceiver['client'];
+
 export interface Listener {
   /** Before a connection's first payload. */
   connected(): void;
-  /** After the payload is acknowledged. */
+  /** In the order of arrival. The payload is acknowledged already. */
   take(body: unknown): Promise<void> | undefined;
 }
 
@@ -20,43 +22,34 @@ export interface Listener {
  * Keeps one Socket Mode connection up. The SDK's own reconnecting is off: when the network is away, it ends in
  * an unhandled rejection and never tries again.
  */
-export function createSocket(config: Config, log: Log, listener: Listener) {
-  const appToken = tokenOf(config, 'SLACK_APP_TOKEN');
+export function createSocket(config: Config, appToken: string, log: Log, listener: Listener) {
   const closing = new AbortController();
   const { signal } = closing;
-  let current: SocketModeReceiver | undefined;
+  let current: Client | undefined;
   const complain = (error: unknown) =>
     log.warn({ reason: reasonOf(error) }, 'Could not read an event from Slack');
 
-  function createReceiver(): SocketModeReceiver {
-    const receiver = new SocketModeReceiver({
+  /** Takes payloads from the receiver itself. On the way through Bolt's `App`, a command overtakes a message. */
+  function createClient(): Client {
+    const { client } = new SocketModeReceiver({
       appToken,
       logger: silence,
       autoReconnectEnabled: false,
       installerOptions: { clientOptions: clientOptions(config) },
-      // What could not be acknowledged comes again.
-      processEventErrorHandler: async () => false,
     });
-    const app = new App({
-      receiver,
-      logger: silence,
-      authorize: async () => ({}),
-      ignoreSelf: false,
-      convoStore: false,
+    const take = async (body: unknown) => listener.take(body);
+    client.on('slack_event', ({ body, ack }: { body: unknown; ack(): Promise<void> }) => {
+      // What could not be acknowledged comes again, and is then known as a repeat.
+      ack().catch(() => {});
+      take(body).catch(complain);
     });
-    app.use(async ({ body, ack }) => {
-      // Bolt has acknowledged an event already, and gives `ack` for the rest.
-      await ack?.();
-      await listener.take(body);
-    });
-    app.error(async (error) => complain(error));
-    return receiver;
+    return client;
   }
 
   /** Resolves once connected. `ended` resolves when that connection is over. */
   async function connect(): Promise<{ ended: Promise<void> }> {
-    current = createReceiver();
-    const { client } = current;
+    const client = createClient();
+    current = client;
     const ended = new Promise<void>((resolve) => client.once('disconnected', () => resolve()));
     client.once('connected', () => listener.connected());
     const timer = setTimeout(() => void client.disconnect(), CONNECT_TIMEOUT_MS);
@@ -103,7 +96,7 @@ export function createSocket(config: Config, log: Log, listener: Listener) {
 
     async close(): Promise<void> {
       closing.abort();
-      await current?.client.disconnect();
+      await current?.disconnect();
     },
   };
 }

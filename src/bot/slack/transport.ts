@@ -1,5 +1,6 @@
 import { type Logger, LogLevel, type webApi } from '@slack/bolt';
 import { Agent, fetch } from 'undici';
+import { requireSendable } from '../../core/check.ts';
 import type { Config } from '../../core/config.ts';
 import { UserError } from '../../core/errors.ts';
 
@@ -23,6 +24,7 @@ export const TOKENS = {
 export function tokenOf(config: Config, name: keyof typeof TOKENS): string {
   const token = config[name];
   const { start, fix } = TOKENS[name];
+  if (token) requireSendable(name, token);
   if (token?.startsWith(start)) return token;
   if (config.SLACK_BOT_TOKEN?.startsWith('xapp-') && config.SLACK_APP_TOKEN?.startsWith('xoxb-'))
     throw new UserError('SLACK_BOT_TOKEN and SLACK_APP_TOKEN are swapped. Exchange them in .env.');
