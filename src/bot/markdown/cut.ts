@@ -1,12 +1,12 @@
 /** How far past its room `findCut` may look: one code point. */
 export const LOOKAHEAD = 2;
 
-// Best first. A cut within a line never comes before a backtick or tilde, which would then read as a fence.
+// Best first. A cut within a line never comes before what could then read as a fence.
 const BREAKS = [
   /\n[ \t\r]*\n/g,
   /\n/g,
   /(?:[.!?…]["'”’)*_]{0,3} |[。！？])(?=[^\s`~])/g,
-  /[ \t](?=[^\s`~])/g,
+  /[ \t](?=[^\s`~]|`[^`])/g,
 ];
 
 const graphemes = new Intl.Segmenter();
@@ -19,7 +19,7 @@ export function leastCut(room: number): number {
 /** How much to take from the start of `text`: up to a paragraph, line, sentence, word or grapheme. */
 export function findCut(text: string, room: number): number {
   const least = leastCut(room);
-  const stretch = text.slice(least, room + 1);
+  const stretch = text.slice(least, room + LOOKAHEAD);
   for (const pattern of BREAKS) {
     const ends = [...stretch.matchAll(pattern)].map((match) => least + match.index + match[0].length);
     const end = ends.findLast((candidate) => candidate <= room);

@@ -1,4 +1,4 @@
-import { typeset } from './typeset.ts';
+import { typesetInThread } from './thread.ts';
 import { wrapEquation } from './wrap.ts';
 
 const MAX_TEX = 2000;
@@ -48,8 +48,8 @@ export async function drawEquations(equations: string[] = []): Promise<Map<strin
 
 /** A wide equation goes over several lines, if that makes it clearly narrower. */
 async function fitted(tex: string) {
-  const whole = await typeset(tex);
+  const whole = await typesetInThread(tex);
   if (!whole || whole.width <= PHONE_WIDTH * 1.2) return whole;
-  const wrapped = await typeset(wrapEquation(tex, Math.ceil(whole.width / PHONE_WIDTH)));
+  const wrapped = await typesetInThread(wrapEquation(tex, Math.ceil(whole.width / PHONE_WIDTH)));
   return wrapped && wrapped.width < whole.width * 0.85 ? wrapped : whole;
 }

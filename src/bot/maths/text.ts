@@ -13,7 +13,11 @@ export interface Passage {
 
 /** Markdown with every formula as Unicode. In a text that is not whole, an unfinished one stays as it is. */
 export function mathsAsText(markdown: string, isWhole = true): string {
-  return scan(markdown, isWhole).map(pieceAsText).join('');
+  // With the formulas between them gone, two other dollar signs could pass for one in a stream.
+  const settled = ({ raw }: Piece) => raw.replace(/\\.|\$/gs, (mark) => (mark === '$' ? '\\$' : mark));
+  return scan(markdown, isWhole)
+    .map((piece) => (piece.kind === 'text' && !isWhole ? settled(piece) : pieceAsText(piece)))
+    .join('');
 }
 
 /** Cuts Markdown at its first `most` display equations. All other formulas become text. */

@@ -4,8 +4,6 @@ import { withRows } from './unicode.ts';
 /** Without `require`, `autoload`, `html` and `newcommand`: TeX can load no file, and define nothing that lasts. */
 const EXTENSIONS = ['ams', 'boldsymbol', 'braket', 'cancel', 'color', 'mathtools', 'textmacros'];
 const LASTING = /\\(?:Declare|definecolor|newtagform|renewtagform|usetagform|mathtoolsset)/;
-/** Short commands whose number says how much to make. */
-const HUGE_COUNT = /at\*?\}\s*(?:\[\w*\]\s*)?\{\s*\d{3}/;
 const MAX_EXPANSIONS = 500;
 
 /** As much of MathJax as we use. It comes without types. */
@@ -42,7 +40,7 @@ function load(): Promise<MathJax> {
 
 /** Undefined for broken TeX, and for letters that MathJax has no shapes for. */
 export async function typeset(tex: string): Promise<Drawing | undefined> {
-  if (LASTING.test(tex) || HUGE_COUNT.test(tex)) return undefined;
+  if (LASTING.test(tex)) return undefined;
   loading ??= load();
   const mathJax = await loading;
   let svg: string;
@@ -64,5 +62,5 @@ function prepared(tex: string): string {
   return withRows(tex)
     .replace(/\\tag\*?\{([^{}]*)\}/g, '\\qquad\\text{($1)}')
     .replace(/\{multline\*?\}/g, '{gathered}')
-    .replace(/\\bm(?![a-z])/gi, '\\boldsymbol');
+    .replace(/\\(?:bm|pmb)(?![a-z])/gi, '\\boldsymbol');
 }

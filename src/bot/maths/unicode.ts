@@ -2,6 +2,8 @@ import { parseFragment, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import temml from 'temml';
 
 const MAX_EXPANSIONS = 200;
+/** A macro can double its argument with each expansion. */
+const DEFINES = /\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)command)(?![a-z])/;
 const MAX_MATHML = 100_000;
 /** Stands for the end of a row until the white space is tidied. */
 const ROW_END = '\u2029';
@@ -20,8 +22,9 @@ const ROOTS: Record<string, string> = { '': '√', 3: '∛', 4: '∜' };
 const SPACED = /^(?:[=<>≤≥≠≈≡∼≃≅∝≪≫≔∈∉⊂⊆⊃⊇→←↔⇒⇐⇔⟹⟺⟶↦+−±∓×÷⋅∘⊗⊕⊙∪∩∧∨∣]|:=)$/;
 const BIG_OPERATOR = /^[∑∏∫∬∮⋃⋂]/;
 
-/** TeX as plain text, a line for each row of a display. Undefined if the TeX is broken. */
+/** TeX as plain text, a line for each row of a display. Undefined if the TeX is broken or defines macros. */
 export function toUnicode(tex: string, isDisplay = false): string | undefined {
+  if (DEFINES.test(tex)) return undefined;
   try {
     const options = { displayMode: isDisplay, throwOnError: true, maxExpand: MAX_EXPANSIONS };
     const mathml = temml.renderToString(withRows(tex), options);

@@ -1,10 +1,10 @@
 import type { types } from '@slack/bolt';
 import { oneLine, shorten } from '../../../core/text.ts';
 
-/** Puts an invisible space into whatever Slack could take for a mention. */
+/** Puts an invisible space into whatever Slack could take for a mention, also as a link's address. */
 export function withoutMentions(text: string): string {
   return text.replace(
-    /<(?=@[A-Z]|#[A-Z]|!(?:channel|here|everyone|group|subteam|date))|@(?=channel|here|everyone)/g,
+    /[<(](?=@[A-Z]|#[A-Z]|!(?:channel|here|everyone|group|subteam|date))|@(?=channel|here|everyone)/g,
     '$&\u200b',
   );
 }

@@ -31,5 +31,9 @@ export function streamText(body: string, isWhole = false): string {
 
 /** Tags, pictures and entities show as they were written, as they do in the finished message. */
 function inert(markdown: string): string {
-  return markdown.replace(LIVE_MARKUP, (mark) => (mark.length > 1 ? mark : `\\${mark}`));
+  return markdown.replace(LIVE_MARKUP, (mark) => {
+    // Previews escape more dollar signs than the finished text does, and Slack needs none escaped.
+    if (mark === '\\$') return '$';
+    return mark.length > 1 ? mark : `\\${mark}`;
+  });
 }
