@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Outgoing, Place } from '../platform.ts';
 import { respondTo, tell } from './answers.ts';
@@ -9,6 +10,8 @@ import type { Click, Submission } from './payloads.ts';
 import { placeAt, tsAt } from './places.ts';
 import { ACTION_PREFIX, fitsForm, renderForm } from './render/index.ts';
 
+/** Leaves a form most of its trigger's three seconds. */
+const NAME_WAIT_MS = 500;
 const TOO_LONG = {
   body: 'That text is too long for a form in Slack, and editing it here would lose a part.',
 };
@@ -50,7 +53,9 @@ async function handOver(context: Context, inbox: Inbox, press: Press): Promise<v
 async function openForm(context: Context, click: Click, origin: Origin): Promise<Outgoing | undefined> {
   const { api, intake, people, log } = context;
   try {
-    const opened = await intake.openForm(await people.find(click.user.id), origin.buttonId);
+    const late = sleep(NAME_WAIT_MS, people.known(click.user.id), { ref: false });
+    const sender = await Promise.race([people.find(click.user.id), late]);
+    const opened = await intake.openForm(sender, origin.buttonId);
     if ('refusal' in opened) return opened.refusal;
     if (!fitsForm(opened.form)) return TOO_LONG;
     const view = renderForm(opened.form, JSON.stringify(origin));

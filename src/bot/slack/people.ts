@@ -8,8 +8,7 @@ import { Recent } from './recent.ts';
 
 const FRESH_MS = 60 * 60_000;
 const FAILURE_REMEMBERED_MS = 60_000;
-/** Short enough to leave a form most of its three seconds. */
-const PATIENCE_MS = 1000;
+const PATIENCE_MS = 3000;
 
 const infoSchema = z.object({
   user: z.object({
