@@ -138,7 +138,7 @@ describe.each([
     expect(bot.model.requests).toHaveLength(1);
     expect(lastRequest().prompt).not.toContain('beekeeping');
 
-    await dm.say(`!spark ${CLAIM} ${CLAIM}`);
+    await dm.say(`!spark ${CLAIM.repeat(3)}`);
     expect(lastRequest().prompt).toContain('beekeeping');
   });
 

@@ -123,6 +123,6 @@ test('kill -9 in a stream ends with one whole reply, and what came meanwhile is 
   await bot.start({ DISCORD_TOKEN: 'a.wrong.token' });
   await expect.poll(() => thread.last().buttons).toContain('Hint');
   await bot.idle();
-  expect(bot.log()).toMatch(/Discord is off: .*token/);
+  expect(bot.log()).toMatch(/Discord is off: .*DISCORD_TOKEN/);
   expect(me.chat.botMessages().slice(2)).toMatchObject([{ text: QUESTION, streaming: false }]);
 }, 120_000);

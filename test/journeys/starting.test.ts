@@ -166,7 +166,7 @@ describe('a DM holds many tasks', () => {
     const [offer] = await me.say(bot.web.route('/moss', article('How moss survives')));
     expect(offer.text).toMatch(/Use it here, .* or a new Spark\?/);
 
-    await bot.taken(() => Promise.all([me.chat.click(choice, offer), me.chat.click(choice, offer)]));
+    await bot.taken(() => Promise.all([me.chat.click(choice, offer), me.chat.click(choice, offer)]), 2);
     await me.say('Sugars turn the cells of moss to glass.');
     expect(me.chat.text().match(/How moss survives\**\nI read the full text/g)).toHaveLength(1);
     expect(me.reread(offer).buttons).toEqual([]);

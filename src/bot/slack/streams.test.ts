@@ -126,3 +126,11 @@ test.concurrent('many replies at once share the limits, and all end whole withou
   for (const thread of threads) expect(thread.botMessages()).toMatchObject(WHOLE);
   expect(slack.calls.filter(({ status }) => status === 429)).toEqual([]);
 });
+
+test.concurrent('a link ends the stream before it shows, since a stream would unfurl it', async (context) => {
+  const { slack, thread, edit } = await startReply(context);
+  await edit(preview('One two https://example.org/a and on'));
+  context.expect(thread.botMessages()).toMatchObject([{ streaming: false, unfurls: false }]);
+  const streamed = slack.calls.filter(({ method }) => method.endsWith('Stream'));
+  context.expect(JSON.stringify(streamed)).not.toContain('example.org');
+});

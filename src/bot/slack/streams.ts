@@ -13,9 +13,9 @@ const REFUSAL_REMEMBERED_MS = 10 * 60_000;
 /** `sent` is null when a call's outcome is unknown, and with it what the stream shows. */
 type Stream = { sent: string | null; isStoppedByUser?: boolean };
 
-/** A stream holds running text and closing blocks. */
-const isRunningText = ({ title, fields, file, equations, preview }: Outgoing) =>
-  !(title || fields?.length || file || (equations?.length && !preview));
+/** A stream holds running text and closing blocks. It has no switch against unfurling, so it holds no link. */
+const isRunningText = ({ title, body = '', fields, file, equations, preview }: Outgoing) =>
+  !(title || fields?.length || file || (equations?.length && !preview) || /:\/\/|\bwww\./i.test(body));
 
 /** Slack's native streaming, which gives way to `writer` wherever it cannot show what is asked. */
 export function createStreams(api: Api, writer: Writer) {

@@ -64,6 +64,8 @@ export function createSlackSurface({ config, log }: { config: Config; log: Log }
 
     showTyping: (place) => asSurfaceCall(() => statuses.show(place)),
     showStatus: (place, status) => asSurfaceCall(() => statuses.show(place, status)),
+    // Slack runs no slash command in a thread, and reserves many names.
+    spellCommand: (name) => `!${name}`,
     openDirect: (accountId) => asSurfaceCall(() => api.openDirect(accountId)),
   };
 }

@@ -99,12 +99,12 @@ export async function startBot(options: BotOptions = {}) {
     },
 
     /** Does something in a chat, and resolves once the bot has stored it. */
-    async taken<Value>(act: () => Value): Promise<Awaited<Value>> {
+    async taken<Value>(act: () => Value, events = 1): Promise<Awaited<Value>> {
       await Promise.all(enrolling.splice(0));
       const before = await eventsTaken();
       owedBefore = await answersOwed();
       const value = await act();
-      await until(async () => (await eventsTaken()) > before, 'the event to be stored');
+      await until(async () => (await eventsTaken()) >= before + events, 'the event to be stored');
       return value;
     },
 
