@@ -100,6 +100,14 @@ test('skipping everything writes nothing', async () => {
   expect(await readdir(user.env.CODDE_HOME)).toEqual(['work']);
 });
 
+test('an endless input is read no further than needed', async () => {
+  const run = (await newcomer()).begin();
+  run.input.write('\n\n\n');
+  run.input.write('more\n');
+  expect((await run.ended).saved).toEqual([]);
+  expect(run.input.readableLength).toBe('more\n'.length);
+});
+
 test('a second run keeps what works and mends what does not', async () => {
   const user = await newcomer();
   const withToken = (token: string) =>

@@ -33,6 +33,8 @@ export function openPrompts(input: Input, output: Output, stopping: AbortSignal)
   reader.on('line', (line) => {
     // Enter after a paste that had its own line break would skip the next question.
     if (line || wake || !isInteractive) lines.push(line.trim());
+    // A pipe may never end, as from `yes`, so it is read only as far as it is needed.
+    if (!isInteractive) reader.pause();
     echoes = false;
     wake?.();
     wake = undefined;
@@ -64,7 +66,8 @@ export function openPrompts(input: Input, output: Output, stopping: AbortSignal)
 
     const typed = new Promise<undefined>((resolve) => {
       wake = () => resolve(undefined);
-      if (!isPending()) wake();
+      if (isPending()) reader.resume();
+      else wake();
     });
     const other = await Promise.race([typed, options.instead ?? typed]);
     const answer = other ?? lines.shift();

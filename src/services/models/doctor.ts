@@ -13,7 +13,7 @@ const TIERS: Tier[] = [1, 2, 3];
 /** Below this, a dialogue leaves little room for the source's passages. */
 const SMALL_CONTEXT_TOKENS = 8192;
 const MORE_CONTEXT = {
-  ollama: 'Restart Ollama with `OLLAMA_CONTEXT_LENGTH=16384 ollama serve`.',
+  ollama: 'To raise it, start Ollama with `OLLAMA_CONTEXT_LENGTH=16384 ollama serve`.',
   other: 'Restart the server with a larger context, such as `-c 16384` for llama.cpp.',
 };
 
@@ -78,7 +78,7 @@ function judgeContext({ LLM_CONTEXT_TOKENS: stated }: Config, models: ListedMode
   if (unloaded) {
     return warned(
       `Ollama tells the context of ${unloaded.id} only while it is loaded, and by default it may be just ` +
-        `4,096 tokens. Unless you have raised it: ${fix}`,
+        `4,096 tokens. ${fix}`,
     );
   }
   const tokens = stated ?? served;
