@@ -1,3 +1,4 @@
+import { unlessAborted } from './abort.ts';
 import type { Config } from './config.ts';
 import { messageOf, UserError } from './errors.ts';
 import { oneLine } from './text.ts';
@@ -35,15 +36,6 @@ export interface Guide {
   obtain(setting: SettingName, label: string, examine: Examine): Promise<boolean>;
 }
 
-/** Stops waiting, with the signal's reason, when it aborts. Not every client gives up a connection attempt. */
-export function inTime<Value>(signal: AbortSignal, work: Promise<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    work.then(resolve, reject);
-  });
-}
-
 /** Turns whatever goes wrong in `work` into a failed check, so that it hides no other. */
 export async function attempt(
   name: string,
@@ -52,7 +44,7 @@ export async function attempt(
   explain: (error: unknown) => string = messageOf,
 ): Promise<Check[]> {
   try {
-    const found = await inTime(signal, work());
+    const found = await unlessAborted(work(), signal);
     return Array.isArray(found) ? found : [{ name, ...found }];
   } catch (error) {
     return [{ name, ...failed(oneLine(error instanceof UserError ? error.message : explain(error))) }];

@@ -7,11 +7,11 @@ import {
   Routes,
 } from 'discord.js';
 import { ZodError, z } from 'zod';
+import { unlessAborted } from '../../core/abort.ts';
 import {
   attempt,
   type Examine,
   failed,
-  inTime,
   passed,
   requireSendable,
   type Verdict,
@@ -45,7 +45,7 @@ function read(config: Config, route: RouteLike, signal: AbortSignal): Promise<un
   const rest = new REST({ ...restOptions(config), rejectOnRateLimit: () => true }).setToken(tokenOf(config));
   rest.clearHashSweeper();
   rest.clearHandlerSweeper();
-  return inTime(signal, rest.get(route, { signal }));
+  return unlessAborted(rest.get(route, { signal }), signal);
 }
 
 async function readApplication(config: Config, signal: AbortSignal): Promise<Application> {

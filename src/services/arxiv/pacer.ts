@@ -1,3 +1,5 @@
+import { unlessAborted } from '../../core/abort.ts';
+
 /** Runs requests one at a time, each starting at least `gapMs` after the one before it ended. */
 export function createPacer(gapMs: number) {
   let queue: Promise<unknown> = Promise.resolve();
@@ -25,13 +27,4 @@ function sleep(ms: number, signal: AbortSignal): Promise<void> {
     timer = setTimeout(resolve, ms);
   });
   return unlessAborted(elapsed, signal).finally(() => clearTimeout(timer));
-}
-
-function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const giveUp = () => reject(signal.reason);
-    if (signal.aborted) return giveUp();
-    signal.addEventListener('abort', giveUp);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
-  });
 }

@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../core/abort.ts';
 import type { Log } from '../../core/log.ts';
 import type { Meter, ModelRequest } from '../../core/model.ts';
 import { nothingReceived, type Received, runAttempt } from './attempt.ts';
@@ -8,7 +9,7 @@ import type { OutputFormat } from './json-schema.ts';
 import { picturesOf } from './messages.ts';
 import { buildBody } from './request-body.ts';
 import type { Server } from './server.ts';
-import { backOff, MAX_ATTEMPTS, type Timing, unlessAborted } from './timing.ts';
+import { backOff, MAX_ATTEMPTS, type Timing } from './timing.ts';
 
 export interface Client {
   server: Server;

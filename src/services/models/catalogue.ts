@@ -31,7 +31,7 @@ export type Catalogue = ReturnType<typeof createCatalogue>;
 
 const DEFAULTS = parseConfig({});
 const NEAREST_TIERS: Record<Tier, Tier[]> = { 1: [2, 3], 2: [3, 1], 3: [2, 1] };
-const NOT_FOR_CHAT = /embed|rerank|whisper|minilm|\bbge\b/i;
+export const NOT_FOR_CHAT = /embed|rerank|whisper|minilm|\bbge\b/i;
 
 export const settingOf = (tier: Tier) => `TIER${tier}_MODEL` as const;
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { inTime } from '../../core/check.ts';
+import { unlessAborted } from '../../core/abort.ts';
 import type { Config } from '../../core/config.ts';
+import { NOT_FOR_CHAT } from './catalogue.ts';
 import { reasonOf, withServer } from './probe.ts';
 
 const DEFAULT_PORT = '11434';
-const NOT_FOR_CHAT = /embed|rerank|minilm|\bbge\b/i;
 
 const listSchema = z.object({ data: z.array(z.object({ id: z.string().regex(/^\P{Cc}+$/u) })).nullable() });
 
@@ -31,7 +31,7 @@ export async function findOllama(
   try {
     const keyless = { ...config, LLM_BASE_URL: url, LLM_API_KEY: undefined };
     const listing = withServer(keyless, (server) => server.sdk.get('/models', { signal }));
-    const { data } = listSchema.parse(await inTime(signal, listing));
+    const { data } = listSchema.parse(await unlessAborted(listing, signal));
     const models = (data ?? []).map(({ id }) => id).filter((id) => !NOT_FOR_CHAT.test(id));
     if (models.length > 0) return { url, models };
     return { problem: `Ollama at ${host} has no chat model. Get one with \`ollama pull qwen3\`.` };

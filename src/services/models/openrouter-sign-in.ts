@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
-import { inTime } from '../../core/check.ts';
+import { unlessAborted } from '../../core/abort.ts';
 import type { Config } from '../../core/config.ts';
 import { UserError } from '../../core/errors.ts';
 import { hasStatus, unreachable, withServer } from './probe.ts';
@@ -57,7 +57,7 @@ export async function beginSignIn(config: Config, { callsBack }: { callsBack: bo
       const keyless = { ...config, LLM_BASE_URL: undefined, OPENROUTER_API_KEY: undefined };
       try {
         const grant = withServer(keyless, (server) => server.sdk.post('/auth/keys', { body, signal }));
-        return grantSchema.parse(await inTime(signal, grant)).key;
+        return grantSchema.parse(await unlessAborted(grant, signal)).key;
       } catch (error) {
         throw new UserError(
           hasStatus(error, 400, 401, 403, 409)

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { unlessAborted } from '../../core/abort.ts';
 
 export const MAX_ATTEMPTS = 3;
 
@@ -40,14 +41,4 @@ export function backOff(
 ): Promise<void> {
   const ms = timing.backOffMs * 2 ** (failures - 1) * (0.75 + Math.random() / 2);
   return unlessAborted(sleep(Math.max(askedToWaitMs, ms), undefined, { signal }), signal);
-}
-
-/** Stops waiting, with the signal's reason, as soon as it aborts. The work itself goes on. */
-export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason);
-    if (signal.aborted) stop();
-    else signal.addEventListener('abort', stop, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
-  });
 }

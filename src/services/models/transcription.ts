@@ -1,5 +1,6 @@
 import { APIError } from 'openai';
 import { z } from 'zod';
+import { unlessAborted } from '../../core/abort.ts';
 import type { Config } from '../../core/config.ts';
 import type { Log } from '../../core/log.ts';
 import { type Meter, ModelError, type Recording, type Usage } from '../../core/model.ts';
@@ -8,7 +9,7 @@ import { formatOf } from '../media/index.ts';
 import { NO_USAGE } from './cost.ts';
 import { BrokenReply } from './failures.ts';
 import { connect } from './server.ts';
-import { backOff, defaultTiming, MAX_ATTEMPTS, type Timing, unlessAborted } from './timing.ts';
+import { backOff, defaultTiming, MAX_ATTEMPTS, type Timing } from './timing.ts';
 import { diagnoseTranscription, isTooShort } from './transcription-failures.ts';
 import { defaultSpeechModel, transcriptionEndpoint } from './transcription-server.ts';
 
