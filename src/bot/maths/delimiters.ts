@@ -9,6 +9,7 @@ const ENVIRONMENT_OPENERS = ENVIRONMENTS.flatMap((name) => [`\\begin{${name}}`, 
 const PRICE = /^\$\d[\d,.]*[kmb]?[,.;:*_)]* +\p{L}{2}/iu;
 /** What comes before the second sign in `$HOME/$USER` or `**$a** or **$b**`. No formula ends so. */
 const DANGLING = /[^_^\\][/:(,*_=-]$/;
+const WORD = /^\p{L}{3,}$/u;
 
 interface Delimiters {
   opener: string;
@@ -66,7 +67,8 @@ function hasTexSign(tex: string): boolean {
 }
 
 function isProse(tex: string): boolean {
-  return !hasTexSign(tex) && /(?:^|\s)\p{L}{3,}(?:\s|$)/u.test(tex);
+  const words = tex.trim().split(/\s+/);
+  return words.length > 1 && words.some((word) => WORD.test(word)) && !hasTexSign(tex);
 }
 
 /** Pandoc's rule, and padding on both sides where the content is clearly TeX. */

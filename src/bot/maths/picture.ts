@@ -10,7 +10,6 @@ const MARGIN = 1.6;
 const PIXELS_PER_EX = 22;
 const INK = '#16181d';
 const PAPER = '#ffffff';
-const EDGE = '#d5d8de';
 
 /** A display equation on its own white ground, so that it reads on any theme. Null if it cannot be drawn. */
 export async function drawEquation(tex: string): Promise<{ png: Uint8Array } | null> {
@@ -24,7 +23,7 @@ export async function drawEquation(tex: string): Promise<{ png: Uint8Array } | n
     const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" color="${INK}"
         width="${Math.round(width * PIXELS_PER_EX)}" height="${Math.round(height * PIXELS_PER_EX)}">
       <style>[data-line], [data-frame] { stroke-width: 70px; fill: none }</style>
-      <rect width="100%" height="100%" fill="${PAPER}" stroke="${EDGE}" stroke-width="0.2"/>
+      <rect width="100%" height="100%" fill="${PAPER}"/>
       <svg x="${(width - drawing.width) / 2}" y="${MARGIN}" width="${drawing.width}" height="${drawing.height}"
         viewBox="${drawing.viewBox}" overflow="visible">${drawing.shapes}</svg>
     </svg>`;

@@ -14,12 +14,16 @@ test.each([
   [tex`$W \in \mathbb{R}^{d \times k}$, $d_{\text{model}}$`, 'W ∈ ℝ^(d×k), d_model'],
   [tex`$\begin{pmatrix}1&2\\3&4\end{pmatrix}$`, '(1, 2; 3, 4)'],
   ['$a*b*c$ and $|x|$', 'a∗b∗c and |x|'],
+  ['$QKV$ in $log(n)$', 'QKV in log(n)'],
   ['the $n$th of $ x^2 $', 'the nth of x²'],
   ['It costs $5, and $x$ is free', 'It costs $5, and x is free'],
   ['$$\na = b \\\\ c = d\n$$', 'a = b\nc = d'],
   ['> $$\n> a^2\n> $$', '│ a²'],
   [tex`$\frac{a}{$`, tex`\frac{a}{`],
   [tex`$\def\a#1{\a{#1#1}}\a x$`, tex`\def\a#1{\a{#1#1}}\a x`],
+  [tex`$\begin{alignat}{99999999}a\end{alignat}$`, tex`\begin{alignat}{99999999}a\end{alignat}`],
+  [tex`\begin{alignat}{1}a&=b\end{alignat}`, 'a = b'],
+  [`$${'\\hat{'.repeat(40)}x${'}'.repeat(40)}$`, `x${'\u0302'.repeat(40)}`],
 ])('%s reads as %s', (markdown, shown) => {
   expect(renderMarkdown(markdown, plain)).toBe(shown);
 });

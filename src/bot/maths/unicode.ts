@@ -4,6 +4,8 @@ import temml from 'temml';
 const MAX_EXPANSIONS = 200;
 /** A macro can double its argument with each expansion. */
 const DEFINES = /\\(?:[gex]?def|(?:future)?let|(?:new|renew|provide)command)(?![a-z])/;
+/** Temml makes as many columns as `alignat` asks for, so that must be one digit, and its name undisguised. */
+const MANY_COLUMNS = /\\begin(?!\s*\{[a-z]+\*?\})|\\begin\s*\{align(?:ed)?at\*?\}(?!\{\d\})/i;
 const MAX_MATHML = 100_000;
 /** Stands for the end of a row until the white space is tidied. */
 const ROW_END = '\u2029';
@@ -24,7 +26,7 @@ const BIG_OPERATOR = /^[∑∏∫∬∮⋃⋂]/;
 
 /** TeX as plain text, a line for each row of a display. Undefined if the TeX is broken or defines macros. */
 export function toUnicode(tex: string, isDisplay = false): string | undefined {
-  if (DEFINES.test(tex)) return undefined;
+  if (DEFINES.test(tex) || MANY_COLUMNS.test(tex)) return undefined;
   try {
     const options = { displayMode: isDisplay, throwOnError: true, maxExpand: MAX_EXPANSIONS };
     const mathml = temml.renderToString(withRows(tex), options);
@@ -89,7 +91,7 @@ function read(node: Tree.ChildNode): string {
     case 'msup':
       return (base.includes('/') ? grouped(base) : base) + script(first, RAISED, '^');
     case 'mover':
-      if (ACCENTS.has(first)) return [...base].map((letter) => letter + ACCENTS.get(first)).join('');
+      if (ACCENTS.has(first)) return base.replace(/[\p{L}\p{N}]/gu, `$&${ACCENTS.get(first)}`);
       return first === '⏞' ? base : base + script(first, RAISED, '^');
     default:
       return base + script(first, LOWERED, '_') + script(second, RAISED, '^');

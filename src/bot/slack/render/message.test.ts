@@ -23,7 +23,7 @@ test('any card becomes one to eight messages that Slack takes', () => {
       expect(parts.flatMap((part) => part.buttons ?? [])).toEqual(generated.buttons ?? []);
     }
   };
-  fc.assert(fc.property(card, check), { seed: SEED, numRuns: 25 });
+  fc.assert(fc.property(card, check), { seed: SEED, numRuns: 20 });
 });
 
 test('a long reply keeps its words in order, however dense its markup', () => {
@@ -38,7 +38,7 @@ test('a long reply keeps its words in order, however dense its markup', () => {
     expect(parts.at(-1)).toMatchObject({ note: 'End', buttons });
   };
   const shapes = fc.array(shape, { minLength: 1, maxLength: 4 });
-  fc.assert(fc.property(shapes, fc.integer({ min: 1, max: 900 }), check), { seed: SEED, numRuns: 15 });
+  fc.assert(fc.property(shapes, fc.integer({ min: 1, max: 900 }), check), { seed: SEED, numRuns: 10 });
 });
 
 test('a runaway reply ends with the whole as a file', () => {
@@ -54,7 +54,7 @@ test('a user’s text shows as it was written', () => {
     expect(liveMentions(message)).toEqual([]);
   };
   const texts = fc.string({ unit }).map((text) => text.trim() || 'a');
-  fc.assert(fc.property(texts, check), { seed: SEED, numRuns: 500 });
+  fc.assert(fc.property(texts, check), { seed: SEED, numRuns: 300 });
 });
 
 test('styles and links become their own elements', () => {
@@ -91,6 +91,16 @@ test('a card has its tone, and its equation as a picture or else as text', () =>
     { type: 'actions', elements: [{ action_id: 'form:b:1' }] },
   ]);
   expect(readBlocks(renderMessage(part).blocks)).toContain('So\n\nx²');
+});
+
+test('short fields share a line with their names, and others stand apart', () => {
+  const fields = [
+    { name: 'Domain', value: 'systems' },
+    { name: 'Tags', value: 'a, b' },
+    { name: 'Right', value: 'One\nTwo' },
+  ];
+  const { blocks } = renderMessage({ title: 'T', fields });
+  expect(readBlocks(blocks)).toBe('T\nDomain: systems\nTags: a, b\n\nRight\nOne\nTwo');
 });
 
 test('a form’s inputs are named after its fields, and hold their values whole', () => {

@@ -1,10 +1,10 @@
 import type { types } from '@slack/bolt';
-import type { Field } from '../../../core/card.ts';
-import { oneLine, shorten } from '../../../core/text.ts';
+import { shorten } from '../../../core/text.ts';
 import { bodyWithEquations } from '../../markdown/lay-out.ts';
 import { toUnicode } from '../../maths/unicode.ts';
 import type { Outgoing } from '../../platform.ts';
 import { closingBlocks } from './closing.ts';
+import { fieldElements } from './fields.ts';
 import { linkRun, type Run, textRun } from './inline.ts';
 import { LIMITS } from './limits.ts';
 import { fallbackText, plainText } from './plain-text.ts';
@@ -41,18 +41,10 @@ function fits(blocks: types.KnownBlock[]): boolean {
   return blocks.length <= LIMITS.messageBlocks && JSON.stringify(blocks).length <= LIMITS.blocksJson;
 }
 
-/** The body and each field get a block of their own, which sets them apart. */
+/** The body, and the fields. */
 function contentOf(part: Outgoing, pictures?: Pictures): Element[][] {
-  return [readElements(bodyWithEquations(part, pictures)), ...(part.fields ?? []).map(fieldElements)];
-}
-
-function fieldElements({ name, value }: Field): Element[] {
-  const label = textRun(oneLine(name), { bold: true });
-  const [first, ...rest] = readElements(value);
-  if (!label.text) return first ? [first, ...rest] : [];
-  if (first?.type === 'rich_text_section')
-    return [section([label, textRun('\n'), ...first.elements]), ...rest];
-  return [section([label]), ...(first ? [first] : []), ...rest];
+  const body = readElements(bodyWithEquations(part, pictures));
+  return [body, fieldElements(part.fields ?? [], body.length > 0)];
 }
 
 function blocksOf(part: Outgoing, content: Element[][], pictures?: Pictures): types.KnownBlock[] {

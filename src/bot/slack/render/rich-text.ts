@@ -50,21 +50,26 @@ export function wordsOf(elements: Element[], read = (run: Run) => run.text ?? ''
   return lines.filter(Boolean).join('\n');
 }
 
+/** Puts an element on the next line, or with a `gap` of two line breaks, puts text after a blank line. */
+export function addElement(elements: Element[], element: Element, gap: string): void {
+  const last = elements.at(-1);
+  if (element.type !== 'rich_text_section' || !last) elements.push(element);
+  else if (last.type === element.type) {
+    last.elements = joinRuns([...last.elements, textRun(gap), ...element.elements]);
+  } else {
+    // Slack leaves room around code, but none below a list or a quotation.
+    const room = last.type === 'rich_text_preformatted' ? '' : gap.slice(1);
+    elements.push(section([textRun(room), ...element.elements]));
+  }
+}
+
 function elementsOf(tokens: MarkedToken[], indent: number): Element[] {
   const elements: Element[] = [];
   let gap = '\n';
   for (const token of tokens) {
     if (token.type === 'space') gap = '\n\n';
     for (const element of blockOf(token, indent).filter((shown) => shown.elements.length > 0)) {
-      const last = elements.at(-1);
-      if (element.type !== 'rich_text_section' || !last) elements.push(element);
-      else if (last.type === element.type) {
-        last.elements = joinRuns([...last.elements, textRun(gap), ...element.elements]);
-      } else {
-        // Slack leaves no room below a list by itself.
-        const room = last.type === 'rich_text_list' && indent === 0 ? '\n' : '';
-        elements.push(section([textRun(room), ...element.elements]));
-      }
+      addElement(elements, element, gap);
       gap = token.raw.endsWith('\n\n') ? '\n\n' : '\n';
     }
   }

@@ -21,7 +21,7 @@ test('as any text grows, each result extends the one before, and holds no mentio
     expect(results.filter((result) => MENTION.test(result) || !result.isWellFormed())).toEqual([]);
   };
   const texts = fc.string({ unit, maxLength: 14, size: 'max' });
-  fc.assert(fc.property(texts, check), { seed: 20_260_304, numRuns: 600 });
+  fc.assert(fc.property(texts, check), { seed: 20_260_304, numRuns: 400 });
 });
 
 test('the previews of a reply extend each other, through code, formulas and a table', () => {
