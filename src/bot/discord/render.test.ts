@@ -2,6 +2,7 @@
 import 'undici';
 import { expect, test } from 'vitest';
 import { startRig } from '../../../test/stand-ins/discord/rig.ts';
+import { escapeMarkdown } from '../../core/text.ts';
 import { layOut } from './lay-out.ts';
 import { renderMessage } from './render.ts';
 
@@ -14,6 +15,11 @@ test('text and equations keep their order, and a preview is text alone', () => {
     { body: 'Then', equations: ['y_1'], buttons },
   ]);
   expect(layOut({ body, preview: true })).toEqual([{ body: 'First a²:\nx²\nThen\ny₁', preview: true }]);
+});
+
+test('a user’s dollar signs arrive bare, and code keeps its backslash', () => {
+  const [part] = layOut({ body: `${escapeMarkdown('$x^2$ or $1.00')} \`\\$a\`` });
+  expect(renderMessage(part).body.content).toBe('$x^2$ or $1.00 `\\$a`');
 });
 
 test('where the messages run out, the later equations are text', () => {

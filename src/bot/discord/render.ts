@@ -11,6 +11,7 @@ import { oneLine, shorten } from '../../core/text.ts';
 import { closesFence, type Fence, openingFence } from '../markdown/fences.ts';
 import { bodyWithEquations, inGroupsOf } from '../markdown/lay-out.ts';
 import { literal } from '../markdown/literal.ts';
+import { withBareDollars } from '../maths/text.ts';
 import { toUnicode } from '../maths/unicode.ts';
 import type { Outgoing, OutgoingButton } from '../platform.ts';
 import { LIMITS } from './limits.ts';
@@ -81,7 +82,7 @@ export function shortenForMarkdown(text: string, limit: number): string {
 
 function renderContent({ body = '', note, preview }: Outgoing): string {
   const join = (text: string) => [text, note && `-# ${literal(note)}`].filter(Boolean).join('\n');
-  const text = withBacktickFences(body);
+  const text = inDialect(body);
   const marked = join(text + CURSOR);
   const showsCursor = preview && /[^`~]$/.test(text) && marked.length <= LIMITS.content;
   return showsCursor ? marked : join(text);
@@ -91,11 +92,11 @@ function renderEmbed({ title = '', url, body, fields, note, tone }: Outgoing): A
   return {
     title: literal(title),
     url: url && linkable(url),
-    description: body && withBacktickFences(body),
+    description: body && inDialect(body),
     color: COLORS[tone ?? 'plain'],
     fields: fields?.map(({ name, value }) => ({
       name: literal(name) || BLANK,
-      value: withBacktickFences(value) || BLANK,
+      value: inDialect(value) || BLANK,
     })),
     // Footers show no Markdown.
     footer: note ? { text: note } : undefined,
@@ -109,6 +110,10 @@ function linkable(address: string): string | undefined {
   const encoded = href.replace(/[|^`{}[\]\\]|%(?![\da-f]{2})/gi, encodeURIComponent);
   const taken = /^https?:$/.test(protocol) && /^[\w-]+(\.[\w-]+)+$/.test(hostname);
   return taken && encoded.length <= LIMITS.url ? encoded : undefined;
+}
+
+function inDialect(markdown: string): string {
+  return withBacktickFences(withBareDollars(markdown));
 }
 
 /** Discord shows a code block only between exactly three backticks. The result is never longer. */

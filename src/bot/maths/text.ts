@@ -44,6 +44,15 @@ export function equationAsText(tex: string): string {
   return formulaAsText({ tex, isDisplay: true, lead: '' });
 }
 
+/** For the last step to a platform that reads no mathematics, where an escape would only spoil an address. */
+export function withBareDollars(markdown: string): string {
+  if (!markdown.includes('\\$')) return markdown;
+  const bare = (text: string) => text.replace(/\\./gs, (mark) => (mark === '\\$' ? '$' : mark));
+  return scan(markdown)
+    .map(({ kind, raw }) => (kind === 'text' ? bare(raw) : raw))
+    .join('');
+}
+
 export function pieceAsText(piece: Piece): string {
   return piece.kind === 'formula' ? formulaAsText(piece) : piece.raw;
 }
