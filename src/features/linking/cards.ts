@@ -24,10 +24,10 @@ async function describeSide(db: Db, userId: string): Promise<string> {
     ({ platform, name, accountId }) =>
       `**${escapeMarkdown(name)}** (${platform}:${escapeMarkdown(accountId)})`,
   );
-  if ((await userOf(db, userId)).isOwner) names.push('the owner’s terminal');
+  if ((await userOf(db, userId)).isOwner) names.push('The owner’s terminal');
   const taskCount = await db.$count(tasks, eq(tasks.userId, userId));
   const conceptCount = await db.$count(concepts, eq(concepts.userId, userId));
-  return `${names.join(', ')}\n${plural(taskCount, 'task')}, ${plural(conceptCount, 'concept')}`;
+  return `${names.join('\n')}\n${plural(taskCount, 'task')}, ${plural(conceptCount, 'concept')}`;
 }
 
 export async function previewCard(db: Db, linkId: string, userId: string, otherId: string): Promise<Card> {
