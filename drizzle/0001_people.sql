@@ -21,7 +21,9 @@ CREATE TABLE "pictures" (
 --> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "shared" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "account_id" text;--> statement-breakpoint
+ALTER TABLE "receipts" ADD COLUMN "heard" text;--> statement-breakpoint
 ALTER TABLE "messages" ADD COLUMN "origin" text;--> statement-breakpoint
+ALTER TABLE "tasks" ADD COLUMN "title_origin" text;--> statement-breakpoint
 ALTER TABLE "accounts" ADD COLUMN "owns_by_default" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "users" ADD COLUMN "interests" text[] DEFAULT '{}' NOT NULL;--> statement-breakpoint
 ALTER TABLE "users" ADD COLUMN "welcomed_at" timestamp (3) with time zone;--> statement-breakpoint

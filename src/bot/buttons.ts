@@ -26,7 +26,7 @@ export function buttonId(deliveryId: string, { label, operation, input = {} }: B
 
 export function toOutgoing(
   deliveryId: string,
-  { buttons = [], slot: _slot, taskId: _task, ...rest }: Card,
+  { buttons = [], slot: _slot, taskId: _task, carries: _carries, ...rest }: Card,
 ): Outgoing {
   const outgoing = buttons.map((button) => {
     const { label, style, opensForm } = button;

@@ -111,7 +111,7 @@ export interface OutgoingButton {
 }
 
 /** A card, or after `layOut` one message's worth of a card. Plain data. */
-export interface Outgoing extends Omit<Card, 'buttons' | 'slot' | 'taskId'> {
+export interface Outgoing extends Omit<Card, 'buttons' | 'slot' | 'taskId' | 'carries'> {
   buttons?: OutgoingButton[];
   /** A text file that holds what would not fit. */
   file?: { name: string; text: string };

@@ -17,6 +17,8 @@ export interface Card {
   slot?: string;
   /** The task that a reply, reaction or click on it goes to. By default, the one that it was made in. */
   taskId?: string | null;
+  /** The user's message whose words its buttons carry, so that they follow an edit of it. */
+  carries?: { origin: string; text: string };
 }
 
 export interface Field {

@@ -15,3 +15,9 @@ export function asCode(typed: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '')
     .replace(/^.{4}/, '$&-');
 }
+
+/** What looks like a code in a text, if anything does. */
+export function findCode(text: string): string | undefined {
+  const [found] = /\b[a-z\d]{4}-[a-z\d]{4}\b|^\W*[a-z\d]{4} ?[a-z\d]{4}\W*$/i.exec(text) ?? [];
+  return found && asCode(found);
+}

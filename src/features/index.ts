@@ -2,7 +2,7 @@ import type { Feature } from '../core/feature.ts';
 import { conceptsFeature } from './concepts/index.ts';
 import { conversationsFeature } from './conversations/index.ts';
 import { helpFeature } from './help/index.ts';
-import { linkingFeature } from './linking/index.ts';
+import { bareLinkCodes, linkingFeature } from './linking/index.ts';
 import { sourcesFeature } from './sources/index.ts';
 import { sparkFeature } from './spark/index.ts';
 import { tasksFeature } from './tasks/index.ts';
@@ -21,4 +21,4 @@ const own = [
 ];
 const explained = [...own, linkingFeature(own)];
 
-export const features: Feature[] = [...explained, helpFeature(explained)];
+export const features: Feature[] = [bareLinkCodes, ...explained, helpFeature(explained)];

@@ -16,7 +16,7 @@ const codeFor = async (me: Person) => CODE.exec(textOf(await me.run('link')))[0]
 describe('on Slack', () => {
   test('a stranger gets one polite refusal, and costs no model call', async () => {
     const dm = bot.slack.dm(bot.slack.addUser('stranger'));
-    for (const text of ['Kalman filters', 'AAAA-AAAA', EXPLAINS.right]) dm.send(text);
+    for (const text of ['Kalman filters', EXPLAINS.right]) dm.send(text);
     await dm.command('tasks');
     await expect.poll(() => dm.botMessages().length).toBe(2);
     expect(dm.text()).toMatch(/^(Sorry, this codde is private[^\n]*\n?){2}$/);
@@ -27,7 +27,9 @@ describe('on Slack', () => {
     await personIn(bot, bot.discord.dm()).say('Kalman filters');
     const [code] = CODE.exec(bot.log());
     const owner = personIn(bot, bot.slack.dm());
-    expect(textOf(await owner.say(code.toLowerCase()))).toContain('You are the owner');
+    for (const text of ['Hi', 'AAAA-AAAA']) owner.chat.send(text);
+    await expect.poll(owner.chat.text).toMatch(/send me the pairing code.*not the pairing code/s);
+    expect(textOf(await owner.say(`code: ${code.toLowerCase()}`))).toContain('You are the owner');
     const late = bot.slack.dm(bot.slack.addUser('late'));
     late.send(code);
     await expect.poll(late.text).toContain('this codde is private');
@@ -56,7 +58,7 @@ describe('/link', () => {
     const thread = personIn(bot, there.chat.threads()[0]);
     await thread.say(`${EXPLAINS.other} Save it.`);
 
-    const [preview] = await there.say(`!link ${await codeFor(here)}`);
+    const [preview] = await there.say(`\`!link ${await codeFor(here)}\``);
     for (const { text } of [preview, here.chat.last()]) {
       expect(text).toMatch(/Join these into one.*1 task, 1 concept.*1 task, 1 concept/s);
       expect(text).toContain(`slack:${slackUser.id}`);
@@ -111,7 +113,7 @@ describe('/link', () => {
   test('either side can call it off', async () => {
     const { here, there } = await twoAccounts();
     await here.say('Kalman filters');
-    const [preview] = await there.run('link', await codeFor(here));
+    const [preview] = await there.say(await codeFor(here));
     await there.press('Confirm');
     await here.press('Cancel');
     expect(there.reread(preview)).toMatchObject({

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { pause } from '../stand-ins/model.ts';
-import { WHITEBOARD } from './rig/media.ts';
+import { RECORDING, WHITEBOARD } from './rig/media.ts';
 import { EXPLAINS, QUESTION, TITLE } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
 import { sharedBot } from './rig/shared-bot.ts';
@@ -44,6 +44,36 @@ describe('the top level of a DM', () => {
     ]);
   });
 
+  test('follows an edit of what it offered to continue with, before the click and after', async () => {
+    const { dm } = await withATask();
+    await dm.say('Waves are rare.');
+    const mine = dm.chat.messages().findLast(({ fromBot }) => !fromBot);
+    dm.chat.edit(mine, 'Waves are regular.');
+    await dm.run('help');
+    await dm.press('Continue');
+    expect(bot.model.requests[0].lastUser).toContain('Waves are regular.');
+
+    dm.chat.deleteMessage(mine);
+    await dm.run('save');
+    expect(dm.chat.threads()[0].last().text).toContain('for later');
+  });
+
+  test('follows an edit of a topic, and of a caption without losing what was spoken', async () => {
+    const dm = personIn(bot, bot.slack.dm(bot.regular('slack')));
+    await dm.say('Kalmn filtres');
+    const me = personIn(bot, dm.chat.threads()[0]);
+    bot.model.hear('They blend two guesses.');
+    await me.say('my answr', { voice: RECORDING });
+    dm.chat.edit(me.chat.root(), 'Kalman filters');
+    await dm.run('help');
+    me.chat.edit(
+      me.chat.messages().findLast(({ fromBot }) => !fromBot),
+      'my answer',
+    );
+    await me.say('What now?');
+    expect(bot.model.requests[1].prompt).toMatch(/Topic: Kalman filters.*my answer\nThey blend two guesses/s);
+  });
+
   test('takes /codde commands for the latest thread, and names commands as they work here', async () => {
     const { dm, me } = await withATask();
     await me.say(EXPLAINS.right);
@@ -62,14 +92,18 @@ describe('the top level of a DM', () => {
   });
 });
 
-test('a mention in a channel is one turn, in a thread under it', async () => {
-  const channel = bot.slack.addChannel().as(bot.regular('slack'));
+test('a mention in a channel is one turn, in a thread that shows nothing saved elsewhere', async () => {
+  const { user, me: inPrivate } = await withATask();
+  await inPrivate.say(`${EXPLAINS.right} Save it.`);
+  bot.model.requests.length = 0;
+  const channel = bot.slack.addChannel().as(user);
   await personIn(bot, channel).say(`${bot.paperUrl} ${EXPLAINS.right}`, { mention: true });
   const me = personIn(bot, channel.threads()[0]);
   await me.say(EXPLAINS.other, { mention: true });
+  expect(me.chat.text()).not.toContain('Eviction in waves');
   await me.say('!tasks');
   expect(bot.model.requests).toHaveLength(2);
-  expect(me.chat.last()).toMatchObject({ ephemeral: true, buttons: [expect.stringContaining('Tidal')] });
+  expect(me.chat.last()).toMatchObject({ ephemeral: true, text: expect.stringContaining('Your tasks') });
 });
 
 test('when Slack closes the stream during a pause, the rest arrives by editing', async () => {

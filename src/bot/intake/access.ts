@@ -1,4 +1,4 @@
-import { asCode, newCode } from '../../core/codes.ts';
+import { findCode, newCode } from '../../core/codes.ts';
 import { addDelivery } from '../../features/conversations/index.ts';
 import {
   absorbUser,
@@ -43,7 +43,13 @@ export function guardedDoor(runtime: Runtime, surface: Surface, queue: string): 
   }
 
   async function pair(event: Incoming): Promise<boolean> {
-    if (event.type !== 'message' || event.place.shared || asCode(event.text) !== pairingCode) return false;
+    if (
+      !pairingCode ||
+      event.type !== 'message' ||
+      event.place.shared ||
+      findCode(event.text) !== pairingCode
+    )
+      return false;
     const { sender, place } = event;
     const account = { ...sender, platform };
     const userId = await ensureOwner(db);

@@ -127,6 +127,6 @@ export async function carryOut(tx: Transaction, errand: Errand): Promise<Deliver
     ? (await conversationOf(tx)).currentTaskId
     : tx.taskId;
   if (venue.conversation.id !== visit.conversation.id) added.push(await pointToThread(tx, errand, taskId));
-  await signFor(tx.db, visit, event, taskId);
+  await signFor(tx.db, visit, event, taskId, plan.heard?.join('\n') || undefined);
   return added.filter((delivery) => delivery !== undefined);
 }

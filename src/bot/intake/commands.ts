@@ -4,7 +4,7 @@ import type { Intent, Operation } from '../../core/operation.ts';
 import { shorten } from '../../core/text.ts';
 import type { CommandSpec } from '../platform.ts';
 
-const TYPED = /^(?<mark>[/!])(?<name>[a-z][a-z\d-]*)(?:\s+(?<rest>.*))?$/is;
+const TYPED = /^(?<mark>[/!])(?:codde +)?(?<name>[a-z][a-z\d-]*)(?:\s+(?<rest>.*))?$/is;
 
 export interface Called {
   name: string;
@@ -25,9 +25,9 @@ export function commandSpecs({ operations }: Catalog): CommandSpec[] {
   });
 }
 
-/** The command that a message is. An unknown word after `!` is just a message, and after `/` a slip. */
+/** The command that a message is, also if pasted as code. An unknown word after `!` is just a message, and after `/` a slip. */
 export function typedCommand(catalog: Catalog, text: string): (Called & { isKnown: boolean }) | null {
-  const { mark, name, rest = '' } = TYPED.exec(text.trim())?.groups ?? {};
+  const { mark, name, rest = '' } = TYPED.exec(text.trim().replace(/^`([^`]+)`$/, '$1'))?.groups ?? {};
   if (!name) return null;
   const isKnown = named(catalog, name.toLowerCase()) !== undefined;
   return isKnown || mark === '/' ? { name: name.toLowerCase(), options: rest, isKnown } : null;
@@ -40,7 +40,7 @@ export function intentOf(
 ): Intent {
   const operation = named(catalog, name.toLowerCase());
   if (!operation?.command)
-    throw new UserError(`There is no command /${shorten(name, 40)}. /help lists them.`);
+    throw new UserError(`There is no command /${shorten(name, 40)} in this release. /help lists them.`);
   const { text, file } = operation.command;
   const value = typeof options === 'string' ? options : options[text?.name ?? ''];
   return {

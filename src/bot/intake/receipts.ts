@@ -19,10 +19,18 @@ export async function isRepeat(visit: Visit, event: Incoming): Promise<boolean> 
  * Commits with the event's effect. The key is unique, so if two processes take one event, the later one fails whole.
  * Busy channels get no cursor: only what was missed in DMs and threads is read later.
  */
-export async function signFor(db: Db, visit: Visit, event: Incoming, taskId: string | null): Promise<void> {
+export async function signFor(
+  db: Db,
+  visit: Visit,
+  event: Incoming,
+  taskId: string | null,
+  heard?: string,
+): Promise<void> {
   const { userId, conversationId, clock } = visit.ctx;
   const messageId = event.type === 'message' ? event.messageId : null;
-  await db.insert(receipts).values({ key: keyOf(visit, event), userId, conversationId, taskId, messageId });
+  await db
+    .insert(receipts)
+    .values({ key: keyOf(visit, event), userId, conversationId, taskId, messageId, heard });
   const cursor = event.place.kind === 'channel' && event.place.shared ? undefined : event.cursor;
   await updateConversation(db, conversationId, { cursor, activeAt: clock.now() });
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { findCode } from '../../core/codes.ts';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { deliveryParts } from '../../db/schema/deliveries.ts';
 import { type Delivery, failureCard, findConversations } from '../../features/conversations/index.ts';
@@ -15,6 +16,7 @@ import { asideFor, venueFor } from './venue.ts';
 import { welcome } from './welcome.ts';
 
 const MAX_STRANGERS_REMEMBERED = 10_000;
+const WRONG_CODE = { body: 'That is not the pairing code. Each start of codde prints a new one.' };
 
 export function refusalFor({ surface, awaitsOwner }: Door, sender: Sender): Outgoing {
   const asGuest = `Sorry, this codde is private. Its owner can let you in by adding \`${surface.platform}:${sender.id}\` to \`CODDE_ALLOWED_USERS\`.`;
@@ -51,7 +53,10 @@ async function handle(door: Door, visit: Visit, event: Incoming): Promise<Delive
     const plan = await planFor(door, visit, event);
     const venue = await venueFor(door, visit, event, plan);
     const aside = await asideFor(door, visit, event, plan);
-    const origin = event.type === 'message' ? originOf(door, event.messageId) : undefined;
+    const origin =
+      event.type === 'message'
+        ? originOf(door, event.messageId)
+        : plan.clicked?.delivery.card.carries?.origin;
     const attempt = () =>
       outbox.transact({ ...venue.ctx, taskId: plan.taskId, origin }, (tx) =>
         carryOut(tx, { door, event, visit, venue, aside, plan }),
@@ -90,8 +95,10 @@ export function createReceiver(
 
   /** A command or click has to be answered. Messages are answered once, so that nobody can make the bot spam. */
   async function turnAway(event: Incoming): Promise<void> {
-    const refusal = refusalFor(door, event.sender);
-    if (event.type === 'message') {
+    const isMistyped =
+      event.type === 'message' && !event.place.shared && door.awaitsOwner?.() && findCode(event.text);
+    const refusal = isMistyped && told.has(event.sender.id) ? WRONG_CODE : refusalFor(door, event.sender);
+    if (event.type === 'message' && refusal !== WRONG_CODE) {
       if (told.has(event.sender.id) || told.size >= MAX_STRANGERS_REMEMBERED) return;
       told.add(event.sender.id);
     }

@@ -16,6 +16,8 @@ export const receipts = pgTable(
     taskId: taskId(),
     /** The platform's message, so that a reply or reaction to it finds the task. */
     messageId: text(),
+    /** What was spoken in it, which an edit of its text leaves standing. */
+    heard: text(),
     createdAt: createdAt(),
   },
   (table) => [index('receipts_message').on(table.messageId)],

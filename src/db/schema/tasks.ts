@@ -25,6 +25,8 @@ export const tasks = pgTable(
     kind: text().notNull(),
     stage: text().notNull(),
     title: text().notNull(),
+    /** The message that it has its title from, for as long as it has. */
+    titleOrigin: text(),
     /** Where the user last worked on it, and so where its replies go. */
     conversationId: conversationId(),
     /** Counts the transcript's messages, and so orders them. */

@@ -116,3 +116,26 @@ export async function keepCard(ctx: Transaction, card: Card & { slot: string }):
     .returning({ id: deliveries.id });
   return (kept ?? (await addDelivery(ctx, { ...card, taskId: null }, { status: 'answered' }))).id;
 }
+
+/** Has the buttons that carry a message's words carry these instead. With null, their card goes. */
+export async function recarry(ctx: Transaction, origin: string, text: string | null): Promise<void> {
+  const carriers = await ctx.db
+    .select()
+    .from(deliveries)
+    .where(
+      and(
+        eq(deliveries.conversationId, ctx.conversationId),
+        sql`${deliveries.card}->'carries'->>'origin' = ${origin}`,
+      ),
+    );
+  for (const { id, card } of carriers.filter(({ card }) => card.buttons?.length)) {
+    const buttons = card.buttons?.map(({ input = {}, ...button }) => {
+      const entries = Object.entries(input).map(([name, value]) => [
+        name,
+        value === card.carries?.text ? text : value,
+      ]);
+      return { ...button, input: Object.fromEntries(entries) };
+    });
+    await reviseDelivery(ctx, id, text === null ? {} : { ...card, buttons, carries: { origin, text } });
+  }
+}

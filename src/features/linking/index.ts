@@ -1,7 +1,7 @@
 import { and, eq, gt, inArray, lt, or } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Card } from '../../core/card.ts';
-import { asCode, newCode } from '../../core/codes.ts';
+import { asCode, findCode, newCode } from '../../core/codes.ts';
 import type { Transaction } from '../../core/context.ts';
 import { one, UserError } from '../../core/errors.ts';
 import type { Feature } from '../../core/feature.ts';
@@ -106,6 +106,15 @@ const cancelLink = defineOperation({
   },
 });
 
+/** Takes a message that is a live code for `/link` with that code. It has to be asked before any task is. */
+export const bareLinkCodes: Feature = {
+  async interpret(ctx, { text }) {
+    const code = findCode(text);
+    const isLive = code && (await ctx.db.$count(linkRequests, eq(linkRequests.code, code))) > 0;
+    return isLive ? [{ operation: linkAccounts.name, input: { code } }] : null;
+  },
+};
+
 /** Joins users across the given features' data. */
 export function linkingFeature(features: Feature[]): Feature {
   const mergers = features.flatMap((feature) => feature.merge ?? []);
@@ -126,12 +135,21 @@ export function linkingFeature(features: Feature[]): Feature {
         .select({ id: conversations.id })
         .from(conversations)
         .where(inArray(conversations.userId, both));
-      await ctx.db
+      const ended = await ctx.db
         .delete(linkRequests)
-        .where(or(inArray(linkRequests.userId, both), inArray(linkRequests.partnerConversationId, theirs)));
+        .where(or(inArray(linkRequests.userId, both), inArray(linkRequests.partnerConversationId, theirs)))
+        .returning();
       await absorbUser(ctx, mine.other.userId, mergers);
       const joined = await joinedCard(ctx.db, ctx.userId);
-      await refresh({ ...ctx, conversationId: mine.other.id }, linkCard(linkId, joined));
+      for (const { id, conversationId, partnerConversationId } of ended) {
+        for (const side of [conversationId, partnerConversationId ?? conversationId]) {
+          const conversation = await conversationOf({ db: ctx.db, conversationId: side });
+          await refresh(
+            within(ctx, conversation),
+            linkCard(id, conversation.userId === ctx.userId ? joined : OVER),
+          );
+        }
+      }
       return outcome('joined', linkId, joined);
     },
   });

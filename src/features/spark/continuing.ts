@@ -23,6 +23,7 @@ export const offerContinuation = defineOperation({
       note: 'What you write in a task’s thread needs no asking.',
       buttons: buttons.map((button) => ({ ...button, once: 'choice' })),
       taskId: task.id,
+      carries: ctx.origin ? { origin: ctx.origin, text } : undefined,
     };
     return { result: { task: task.label }, card };
   },

@@ -10,6 +10,7 @@ import { escapeMarkdown, shorten } from '../../core/text.ts';
 import { concepts } from '../../db/schema/concepts.ts';
 import { parseLink } from '../../services/links/index.ts';
 import { annotateConcept, findConcepts } from '../concepts/index.ts';
+import { conversationOf } from '../conversations/index.ts';
 import { shareKnown, termsOf } from '../search/index.ts';
 import {
   attachSource,
@@ -71,7 +72,8 @@ async function checkEarlierSaves(ctx: Transaction, taskId: string, source: Sourc
 async function announce(ctx: Transaction, source: Source, isMain: boolean): Promise<Card> {
   const transcript = await transcriptOf(ctx);
   if (isMain && transcript.every(({ role }) => role === 'user')) {
-    const savedBefore = await findConcepts(ctx, eq(concepts.sourceId, source.id));
+    const { shared } = await conversationOf(ctx);
+    const savedBefore = shared ? [] : await findConcepts(ctx, eq(concepts.sourceId, source.id));
     const titles = savedBefore.slice(0, 3).map(({ title }) => title);
     return sourceOpening(ctx, await taskOf(ctx), source, titles);
   }

@@ -77,7 +77,16 @@ export async function startTask(
   const now = ctx.clock.now();
   const day = localDate(now, await timeZoneOf(db, userId));
   const label = await nextLabel(db, [userId], `codde-${day.replaceAll('-', '')}-`);
-  const values = { userId, conversationId, label, kind, stage, title: asTitle(title), activeAt: now };
+  const values = {
+    userId,
+    conversationId,
+    label,
+    kind,
+    stage,
+    title: asTitle(title),
+    titleOrigin: ctx.origin,
+    activeAt: now,
+  };
   const { id } = one(await db.insert(tasks).values(values).returning({ id: tasks.id }));
   await updateConversation(db, conversationId, { currentTaskId: id });
   return { ...ctx, taskId: id };
@@ -88,7 +97,17 @@ export async function updateTask(
   id: string,
   changes: Partial<Omit<Task, 'id' | 'userId' | 'label'>>,
 ): Promise<void> {
-  await ctx.db.update(tasks).set(changes).where(eq(tasks.id, id));
+  await ctx.db
+    .update(tasks)
+    .set({ ...(changes.title && { titleOrigin: null }), ...changes })
+    .where(eq(tasks.id, id));
+}
+
+export async function retitleFrom({ db, userId }: Library, origin: string, title: string): Promise<void> {
+  await db
+    .update(tasks)
+    .set({ title: asTitle(title) })
+    .where(and(eq(tasks.userId, userId), eq(tasks.titleOrigin, origin)));
 }
 
 /** Has a worker that can reach the task's conversation look at what waits in it. */
