@@ -14,16 +14,22 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
+/** The start of an indent that would open a code block, in which the escapes would show. */
+const CODE_INDENT = /(^\n?|(?:^|\n)[ \t\r]*\n)(?= {4}| {0,3}\t)[ \t](?=[ \t]*\S)/g;
+
 /**
  * Makes text that came from a user or a source show literally inside Markdown, and never as mathematics.
  * `\[…\]` is also TeX for an equation, so the signs that would make it one are escaped there.
+ * A space after `\[` would too, so such a bracket stays bare, and with it a partner that can start no link.
  */
 export function escapeMarkdown(text: string): string {
   return text
-    .replace(/[\\`*_~|[\]<>$]/g, '\\$&')
-    .replace(/\[[^\]]*/g, (bracketed) => bracketed.replace(/[=^]/g, '\\$&'))
+    .replace(/[\\`*_~|\]<>$]|\[(?!\s+[^\s\]])/g, '\\$&')
+    .replace(/(\[\s+(?!\\\])[^\s[\]][^[\]]*)\\\](?![(:])/g, '$1]')
+    .replace(/\\\[(?:[^\\]|\\[^\]])*/g, (bracketed) => bracketed.replace(/[=^]/g, '\\$&'))
     .replace(/^([ \t]*)([#+=-])/gm, '$1\\$2')
-    .replace(/^([ \t]*\d+)([.)])(?=\s|$)/gm, '$1\\$2');
+    .replace(/^([ \t]*\d+)([.)])(?=\s|$)/gm, '$1\\$2')
+    .replace(CODE_INDENT, '$1\u00a0');
 }
 
 export function plural(count: number, noun: string): string {

@@ -1,6 +1,6 @@
 import type { Field } from '../../core/card.ts';
 import { oneLine } from '../../core/text.ts';
-import { equationAsText, mathsAsText, splitAtEquations } from '../maths/text.ts';
+import { equationAsText, mathsAsText, splitAtEquations, withCodeFenced } from '../maths/text.ts';
 import type { Outgoing } from '../platform.ts';
 import { closeFence } from './fences.ts';
 import { literal } from './literal.ts';
@@ -106,7 +106,7 @@ function addBody(
   { body: markdown = '', equations = [], preview }: Outgoing,
   { limit, pictures }: { limit: number; pictures: number },
 ): void {
-  const source = [markdown, ...equations.map((tex) => `$$${tex}$$`)].join('\n\n');
+  const source = [withCodeFenced(markdown, !preview), ...equations.map((tex) => `$$${tex}$$`)].join('\n\n');
   const passages = preview ? [{ body: mathsAsText(source, false) }] : splitAtEquations(source, pictures);
   for (const { body: text, equation } of passages) {
     for (const body of splitMarkdown(preview && room.streamsTables ? text : flattenTables(text), limit)) {
@@ -123,7 +123,10 @@ function splitField(room: Room, { name, value }: Field): Field[] {
   if (literal(name).length > room.fieldName) {
     return splitField(room, { name: '', value: fieldAsMarkdown({ name, value }) });
   }
-  const [first = '', ...rest] = splitMarkdown(flattenTables(mathsAsText(value)), room.fieldValue);
+  const [first = '', ...rest] = splitMarkdown(
+    flattenTables(mathsAsText(withCodeFenced(value))),
+    room.fieldValue,
+  );
   return [{ name, value: first }, ...rest.map((more) => ({ name: '', value: more }))];
 }
 

@@ -3,7 +3,7 @@ import { Marked, type MarkedToken, type Token } from 'marked';
 const off = () => undefined;
 
 // What is switched off shows as it was written. A bare address would take the escapes that follow it
-// for its own, and in a user's indented lines the escapes would show.
+// for its own, and indented code has been fenced by now, so an indent is that of a list item cut short.
 const parser = new Marked({ tokenizer: { url: off, code: off, def: off, html: off, tag: off, table: off } });
 
 /** Marked recurses for each level of a quotation, a list or an emphasis, and slows down with the depth. */

@@ -7,6 +7,11 @@ const ENVIRONMENTS = ['equation', 'align', 'alignat', 'aligned', 'gather', 'mult
 const ENVIRONMENT_OPENERS = ENVIRONMENTS.flatMap((name) => [`\\begin{${name}}`, `\\begin{${name}*}`]);
 
 const PRICE = /^\$\d[\d,.]*[kmb]?[,.;:*_)]* +\p{L}{2}/iu;
+const RATE = /^\$\d[\d,.]*[kmb]?\/(?:1[km]|mo|month|yr|year|week|day|hr|hour|user|seat|m?tok(?:en)?)\b/i;
+/** What lies between the signs in `$20/run, or 200$`: an amount at each end, and a word before the last. */
+const TWO_PRICES = /^\d.*(?:\p{L}{2}|\/\p{L})[,.;:)*]* +[(~*]*\d[\d,.]*[kmb]?$/iu;
+/** What comes before the second sign in `$SRC.$EXT` or `$a+$b`. */
+const JOINS_VARIABLES = /[^_^\\][.+]$/;
 /** What comes before the second sign in `$HOME/$USER` or `**$a** or **$b**`. No formula ends so. */
 const DANGLING = /[^_^\\][/:(,*_=-]$/;
 const WORD = /^\p{L}{3,}$/u;
@@ -22,7 +27,7 @@ const PAIRS: Delimiters[] = [
   { opener: '$$', closer: '$$', isDisplay: true, accepts: (tex) => !isProse(tex) },
   { opener: '$', closer: '$', isDisplay: false, accepts: isDollarMaths },
   { opener: '\\(', closer: '\\)', isDisplay: false },
-  { opener: '\\[', closer: '\\]', isDisplay: true, accepts: hasTexSign },
+  { opener: '\\[', closer: '\\]', isDisplay: true, accepts: isBracketMaths },
   ...ENVIRONMENT_OPENERS.map((opener) => ({
     opener,
     closer: opener.replace('begin', 'end'),
@@ -37,7 +42,8 @@ export function findFormula(text: string, at: number, isWhole: boolean): Finding
   const pair = PAIRS.find(({ opener }) => ahead.startsWith(opener));
   if (!pair) return 'none';
   const { opener, closer, isDisplay, accepts } = pair;
-  if (opener === '$' && (/[a-z\d]/i.test(text.charAt(at - 1)) || PRICE.test(ahead))) return 'none';
+  if (opener === '$' && (/[a-z\d]/i.test(text.charAt(at - 1)) || PRICE.test(ahead) || RATE.test(ahead)))
+    return 'none';
 
   const reach = isDisplay ? MAX_DISPLAY : MAX_INLINE;
   const barrier = isDisplay ? /`|\n[ \t\r]*\n/ : /[`\n]/;
@@ -61,7 +67,12 @@ function indexOfUnescaped(text: string, wanted: string, from: number): number {
   return -1;
 }
 
-/** `\[1\]` is also how Markdown writes a literal [1]. `escapeMarkdown` leaves none of these signs bare there. */
+/** `\[1\]` is also how Markdown writes a literal [1]. `escapeMarkdown` writes no `\[` before a space. */
+function isBracketMaths(tex: string): boolean {
+  return /^\s/.test(tex) || hasTexSign(tex);
+}
+
+/** `escapeMarkdown` leaves none of these signs bare between escaped brackets. */
 function hasTexSign(tex: string): boolean {
   return /\\[a-z]|[=^]|[\w})]_[\w{\\]/i.test(tex.replace(/\\[^a-z]/gi, ' '));
 }
@@ -74,5 +85,7 @@ function isProse(tex: string): boolean {
 /** Pandoc's rule, and padding on both sides where the content is clearly TeX. */
 function isDollarMaths(tex: string, next: string): boolean {
   if (/\d/.test(next) || DANGLING.test(tex) || isProse(tex)) return false;
+  if (TWO_PRICES.test(tex) && !hasTexSign(tex)) return false;
+  if (JOINS_VARIABLES.test(tex) && /[a-z{]/i.test(next)) return false;
   return tex === tex.trim() || (/^ .* $/.test(tex) && hasTexSign(tex));
 }

@@ -1,4 +1,5 @@
 import { closesFence, type Fence, openingFence } from '../markdown/fences.ts';
+import { findIndentedCode, type IndentedCode } from '../markdown/indented.ts';
 import { findFormula } from './delimiters.ts';
 
 export interface Formula {
@@ -11,7 +12,10 @@ export interface Formula {
 }
 
 /** `unfinished` comes last, and only while the text is still being written. */
-export type Piece = Formula | { kind: 'text' | 'code' | 'fenced' | 'unfinished'; raw: string };
+export type Piece =
+  | Formula
+  | ({ kind: 'indented' } & IndentedCode)
+  | { kind: 'text' | 'code' | 'fenced' | 'unfinished'; raw: string };
 
 const MAX_LINE = 2000;
 
@@ -21,10 +25,14 @@ const MAX_LINE = 2000;
  */
 export function scan(text: string, isWhole = true): Piece[] {
   const pieces: Piece[] = [];
-  const marks = /https?:\/\/[^\s)>`\\]*|`+|~+|\$+|\\./gs;
+  const marks = /https?:\/\/[^\s)>`\\]*|`+|~+|\$+|\\.|^[ \t]/gms;
+  const indented = findIndentedCode(text);
   let done = 0;
   for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
-    const piece = pieceAt(text, mark.index, mark[0], isWhole);
+    const block = indented.get(mark.index);
+    const piece = block
+      ? indentedAt(text, mark.index, block, isWhole)
+      : pieceAt(text, mark.index, mark[0], isWhole);
     if (!piece) continue;
     if (mark.index > done) pieces.push({ kind: 'text', raw: text.slice(done, mark.index) });
     pieces.push(piece);
@@ -37,8 +45,17 @@ export function scan(text: string, isWhole = true): Piece[] {
   return pieces.filter(({ raw }) => raw);
 }
 
+/** Models also indent an equation to set it off. */
+function indentedAt(text: string, at: number, block: IndentedCode, isWhole: boolean): Piece | undefined {
+  const start = at + block.raw.search(/\S/);
+  const found = /^\s*(?:\$\$|\$$|\\)/.test(block.raw) ? findFormula(text, start, isWhole) : 'none';
+  const mayBeFence = !isWhole && /^[`~]+$/.test(text.slice(start));
+  if (found === 'undecided' || mayBeFence) return { kind: 'unfinished', raw: text.slice(at) };
+  return found !== 'none' && found.isDisplay ? undefined : { kind: 'indented', ...block };
+}
+
 function pieceAt(text: string, at: number, mark: string, isWhole: boolean): Piece | undefined {
-  if (mark.startsWith('h')) return undefined;
+  if (/^[h \t]/.test(mark)) return undefined;
   const unfinished: Piece = { kind: 'unfinished', raw: text.slice(at) };
   if (/^[`~]/.test(mark)) {
     const code = codeAt(text, at, mark, isWhole);

@@ -1,4 +1,5 @@
 import { escapeMarkdown, oneLine } from '../../core/text.ts';
+import { asFenced } from '../markdown/indented.ts';
 import { type Formula, type Piece, scan } from './scan.ts';
 import { toUnicode } from './unicode.ts';
 
@@ -17,6 +18,13 @@ export function mathsAsText(markdown: string, isWhole = true): string {
   const settled = ({ raw }: Piece) => raw.replace(/\\.|\$/gs, (mark) => (mark === '$' ? '\\$' : mark));
   return scan(markdown, isWhole)
     .map((piece) => (piece.kind === 'text' && !isWhole ? settled(piece) : pieceAsText(piece)))
+    .join('');
+}
+
+/** Discord knows no indented code, and once a text is cut, a list item's indent looks the same. */
+export function withCodeFenced(markdown: string, isWhole = true): string {
+  return scan(markdown, isWhole)
+    .map((piece) => (piece.kind === 'indented' ? asFenced(piece) : piece.raw))
     .join('');
 }
 
@@ -39,7 +47,7 @@ export function splitAtEquations(markdown: string, most: number): Passage[] {
   return [...passages, { body }];
 }
 
-/** A display equation as Markdown. TeX that cannot be read shows as code. */
+/** A display equation as Markdown. TeX that text cannot say shows as code. */
 export function equationAsText(tex: string): string {
   return formulaAsText({ tex, isDisplay: true, lead: '' });
 }
@@ -49,7 +57,7 @@ export function withBareDollars(markdown: string): string {
   if (!markdown.includes('\\$')) return markdown;
   const bare = (text: string) => text.replace(/\\./gs, (mark) => (mark === '\\$' ? '$' : mark));
   return scan(markdown)
-    .map(({ kind, raw }) => (kind === 'text' ? bare(raw) : raw))
+    .map(({ kind, raw }) => (kind === 'text' || kind === 'indented' ? bare(raw) : raw))
     .join('');
 }
 

@@ -17,7 +17,9 @@ export function streamText(body: string, isWhole = false): string {
   for (const piece of scan(body, isWhole).filter(({ kind }) => kind !== 'unfinished')) {
     const text = pieceAsText(piece);
     const formulaKind = text.startsWith('`') ? 'code' : 'text';
-    const kind = piece.kind === 'formula' ? formulaKind : piece.kind;
+    // `layOut` has fenced all code, so what is still indented is the rest of a list item.
+    const otherKind = piece.kind === 'indented' ? 'text' : piece.kind;
+    const kind = piece.kind === 'formula' ? formulaKind : otherKind;
     const last = stretches.at(-1);
     if (last?.kind === kind) last.text += text;
     else stretches.push({ kind, text });
