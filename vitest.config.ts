@@ -1,6 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
 const shared = {
+  // No test mocks a module, so a worker need not load the libraries again for each file.
+  isolate: false,
+  execArgv: ['--liftoff-only'],
   testTimeout: 60_000,
   hookTimeout: 60_000,
   expect: { poll: { timeout: 20_000, interval: 25 } },

@@ -35,7 +35,7 @@ describe('beside a running bot', () => {
   test('nobody but the owner is served by default', async () => {
     const dm = bot.discord.dm(bot.discord.addUser('stranger'));
     dm.send('Kalman filters');
-    await expect.poll(dm.text).toContain('This codde is private');
+    await expect.poll(dm.text).toContain('this codde is private');
   });
 
   test('the next start takes the daily backup, and a new owner gets none of the data', async () => {

@@ -66,7 +66,7 @@ describe('a Spark starts', () => {
   test('not from a greeting or an empty /spark', async () => {
     const me = bot.meet();
     expect(textOf(await me.say('Hello there!'))).toContain('/spark [url]');
-    expect(textOf(await me.run('spark'))).toContain('Give /spark a link');
+    expect(textOf(await me.run('spark'))).toContain('Give `/spark` a link');
     expect(textOf(await me.run('tasks'))).toContain('No tasks yet');
   });
 });

@@ -80,8 +80,11 @@ export function shortenForMarkdown(text: string, limit: number): string {
   return shorten(text, room);
 }
 
+/** A dollar sign is escaped against our own mathematics, and means nothing to Discord. */
+const plainLine = (text: string) => literal(text).replaceAll('\\$', '$');
+
 function renderContent({ body = '', note, preview }: Outgoing): string {
-  const join = (text: string) => [text, note && `-# ${literal(note)}`].filter(Boolean).join('\n');
+  const join = (text: string) => [text, note && `-# ${plainLine(note)}`].filter(Boolean).join('\n');
   const text = inDialect(body);
   const marked = join(text + CURSOR);
   const showsCursor = preview && /[^`~]$/.test(text) && marked.length <= LIMITS.content;
@@ -90,12 +93,12 @@ function renderContent({ body = '', note, preview }: Outgoing): string {
 
 function renderEmbed({ title = '', url, body, fields, note, tone }: Outgoing): APIEmbed {
   return {
-    title: literal(title),
+    title: plainLine(title),
     url: url && linkable(url),
     description: body && inDialect(body),
     color: COLORS[tone ?? 'plain'],
     fields: fields?.map(({ name, value }) => ({
-      name: literal(name) || BLANK,
+      name: plainLine(name) || BLANK,
       value: inDialect(value) || BLANK,
     })),
     // Footers show no Markdown.

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { builtFile } from '../../../src/core/worker-thread.ts';
+import { SHORT_LIVED } from '../../short-lived.ts';
 
 export const program = fileURLToPath(builtFile('cli/main.js'));
 
@@ -9,7 +10,9 @@ export type Process = ReturnType<typeof spawnCodde>;
 
 /** The built command, with no settings but those given. It runs in its home, away from a developer's `.env`. */
 export function spawnCodde(args: string[], env: Record<string, string>) {
-  const child = spawn(process.execPath, [program, ...args], { cwd: env.CODDE_HOME, env });
+  // Benchmarks run it as users do.
+  const flags = process.env.VITEST ? SHORT_LIVED : [];
+  const child = spawn(process.execPath, [...flags, program, ...args], { cwd: env.CODDE_HOME, env });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (chunk) => {
