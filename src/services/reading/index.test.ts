@@ -1,5 +1,5 @@
-import { Session } from 'node:inspector/promises';
 import { afterAll, expect, it } from 'vitest';
+import { spawnScript } from '../../../test/database.ts';
 import { makePdf } from '../../../test/stand-ins/pdf.ts';
 import { articlePage } from '../../../test/stand-ins/web.ts';
 import { parseConfig } from '../../core/config.ts';
@@ -16,24 +16,35 @@ const newReader = (limits: Partial<Limits> = {}) =>
 const reader = newReader();
 afterAll(() => reader.close());
 
-it('loads no parser on the calling thread, and leaves the caller its bytes', async () => {
+it('reads files side by side, and leaves the caller its bytes', async () => {
   const html = Buffer.from(articlePage({ title: 'Marshes', paragraphs: [SENTENCE] }));
   const files = [paper, note, { name: 'marsh.html', bytes: html }];
   const readings = await Promise.all(files.map((file) => reader.readFile(file)));
   expect(readings.map(({ text }) => text)).toEqual([SENTENCE, SENTENCE, SENTENCE]);
   expect(String(paper.bytes)).toMatch(/^%PDF/);
+});
 
-  // The debugger lists every script that this thread has compiled.
-  const scripts: string[] = [];
-  const session = new Session();
-  session.connect();
-  session.on('Debugger.scriptParsed', ({ params }) => scripts.push(params.url));
-  await session.post('Debugger.enable');
-  session.disconnect();
-  expect(scripts).toContainEqual(expect.stringMatching('reading/threads'));
-  expect(scripts.filter((url) => /node_modules.(unpdf|linkedom|parse5|marked|@mozilla)/.test(url))).toEqual(
-    [],
-  );
+// In a process of its own, since other tests load the parsers. The debugger lists all that a thread has compiled.
+it('loads no parser on the calling thread', async () => {
+  const files = [paper.bytes, note.bytes, articlePage({ title: 'Marshes', paragraphs: [SENTENCE] })];
+  const child = spawnScript(`
+    const { Session } = await import('node:inspector/promises');
+    const [{ createReader }, { parseConfig }, { createLog }] = await Promise.all(
+      ['services/reading/index.js', 'core/config.js', 'core/log.js'].map(load),
+    );
+    const reader = createReader({ config: parseConfig({}), log: createLog('silent') });
+    for (const file of ${JSON.stringify(files.map((file) => Buffer.from(file).toString('base64')))}) {
+      console.log((await reader.readFile({ name: 'marsh', bytes: Buffer.from(file, 'base64') })).text);
+    }
+    await reader.close();
+    const session = new Session();
+    session.connect();
+    session.on('Debugger.scriptParsed', ({ params }) => console.log(params.url));
+    await session.post('Debugger.enable');`);
+  expect(await child.exited).toBe(0);
+  expect(child.output().split(SENTENCE)).toHaveLength(4);
+  expect(child.output()).toContain('reading/threads');
+  expect(child.output()).not.toMatch(/node_modules.(unpdf|linkedom|parse5|marked|@mozilla)/);
 });
 
 it('reads a PDF of 50 MB and 1,000 pages to its last page', async () => {
