@@ -2,20 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { pause } from '../stand-ins/model.ts';
 import { EXPLAINS, QUESTION, TITLE, tutor } from './rig/paper.ts';
 import { type Person, textOf } from './rig/person.ts';
+import { savingWith } from './rig/saving.ts';
 import { sharedBot } from './rig/shared-bot.ts';
 
 const bot = sharedBot();
 
-async function having(...explained: string[]) {
-  const me = bot.meet();
-  await me.say(bot.paperUrl);
-  for (const text of explained) await me.say(text);
-  return me;
-}
-
-const library = async (me: Person) => (await me.run('concepts'))[0];
-const answering = (schema: string, reply: object) =>
-  bot.model.script((request) => (request.schema === schema ? reply : tutor(request)));
+const { having, library, answering } = savingWith(bot);
 
 describe('a concept is saved', () => {
   test.each<[string, (me: Person) => ReturnType<Person['say']>]>([
