@@ -2,9 +2,11 @@ import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { emptyHome, testInstall } from '../database.ts';
-import { EXPLAINS, PAPER, SAYS, TITLE } from './rig/paper.ts';
+import { pause } from '../stand-ins/model.ts';
+import { until } from './rig/bot.ts';
+import { EXPLAINS, PAPER, QUESTION, SAYS, TITLE } from './rig/paper.ts';
 import { personIn, textOf } from './rig/person.ts';
-import { codde, coddeJson } from './rig/program.ts';
+import { codde, coddeJson, spawnCodde } from './rig/program.ts';
 import { sharedBot } from './rig/shared-bot.ts';
 
 describe('beside a running bot', () => {
@@ -37,6 +39,29 @@ describe('beside a running bot', () => {
     dm.send('Kalman filters');
     await expect.poll(dm.text).toContain('this codde is private');
   });
+
+  test('codde worker finishes a reply by itself, and a start keeps trying an unreachable platform', async () => {
+    const owner = personIn(bot, bot.discord.dm());
+    await owner.say('/spark Kalman filters');
+    const stuck = pause();
+    bot.model.next({ text: [stuck] });
+    await bot.taken(() => owner.chat.send('They blend two guesses.'));
+    await stuck.reached;
+    await bot.stop('SIGKILL');
+
+    const worker = spawnCodde(['worker'], bot.env);
+    onTestFinished(() => void worker.stop('SIGKILL'));
+    await until(() => owner.chat.last().buttons.includes('Hint'), 'the worker’s reply');
+    expect(bot.discord.isConnected()).toBe(false);
+    expect(await worker.stop()).toMatchObject({ code: 0 });
+
+    const outage = bot.discord.fail(() => true, 500, { times: Infinity });
+    const started = bot.start();
+    await until(() => bot.log().includes('I keep trying'), 'the first failure');
+    outage.lift();
+    await started;
+    expect(textOf(await owner.say('Each has a weight.'))).toBe(QUESTION);
+  }, 120_000);
 
   test('the next start takes the daily backup, and a new owner gets none of the data', async () => {
     const heir = bot.discord.addUser('heir');

@@ -142,6 +142,15 @@ describe.each([
     expect(lastRequest().prompt).toContain('beekeeping');
   });
 
+  test('a newcomer who skips the questions is not asked again', async () => {
+    const me = personIn(bot, bot[platform].dm(bot[platform].addUser('skipper')));
+    await me.say('!tasks');
+    await me.press('Skip');
+    await me.say('!tasks');
+    expect(me.chat.text()).toContain('Skipped.');
+    expect(me.chat.text()).not.toContain('Welcome');
+  });
+
   test('a newcomer is asked two things, which holds nothing up', async () => {
     const user = bot[platform].addUser('newcomer', { timeZone: 'Asia/Tokyo' });
     const me = personIn(bot, bot[platform].dm(user));

@@ -30,6 +30,14 @@ test('past the model’s context, older turns are summarised and none is dropped
   const seen = [prompt, ...summaries.map(({ lastUser }) => lastUser)].join();
   expect(claims.map((claim) => seen.split(claim).length - 1)).toEqual(claims.map(() => 1));
 
+  // A summary that holds a deleted message is written anew.
+  me.chat.deleteMessage(me.chat.messages().find(({ text }) => text.startsWith(claims[0])));
+  bot.model.requests.length = 0;
+  await me.say('And so on.');
+  const anew = bot.model.requests.find(({ system }) => system.includes('running notes')).lastUser;
+  expect(anew).toContain(claims[1]);
+  expect(anew).not.toMatch(new RegExp(`${claims[0]}|${NOTES}`));
+
   expect(textOf(await me.run('save'))).toMatch(/Saved: Eviction in waves.*Not covered/s);
   expect(textOf(await me.run('usage'))).toContain('Today: **$0.00**');
 });

@@ -15,8 +15,6 @@ const SHARES: Record<string, { burst: number; perMinute: number }> = {
 };
 const POLL_MS = 250;
 
-export type Pacer = ReturnType<typeof createPacer>;
-
 /** Slack's limits are by method and workspace, so all conversations share one pacer. */
 export function createPacer(now: () => number = () => performance.now()) {
   const buckets = new Map<string, { slots: number; at: number; closedUntil: number }>();

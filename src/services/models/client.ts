@@ -9,7 +9,6 @@ import { connect } from './server.ts';
 import { askStructured } from './structured.ts';
 import { defaultTiming, type Timing } from './timing.ts';
 
-export type OpenClient = ReturnType<typeof openClient>;
 export type StoppableRequest = ModelRequest & { signal: AbortSignal };
 
 /** The part of the client that needs the SDK. */

@@ -13,8 +13,6 @@ import { backOff, defaultTiming, MAX_ATTEMPTS, type Timing } from './timing.ts';
 import { diagnoseTranscription, isTooShort } from './transcription-failures.ts';
 import { defaultSpeechModel, transcriptionEndpoint } from './transcription-server.ts';
 
-export type Transcriber = ReturnType<typeof openTranscriber>;
-
 const MAX_BYTES = 25 * 2 ** 20;
 /** A cent a minute at 16 kbit/s: dearer than Whisper anywhere, and denser than chat apps record. */
 const CAUTIOUS = { usdPerSecond: 0.01 / 60, bytesPerSecond: 2000 };
